@@ -1,0 +1,114 @@
+"""What can go wrong, in words that a person can act on.
+
+AppError                  carries a Problem
+├── SettingsError         config.toml or a command's arguments
+├── KeyStoreError         the OS keyring
+├── JournalError          the journal cannot be read or written
+├── RequestRefusedError   a message that must not be served
+├── SourceError           a source cannot be read
+└── ServerError           BuyerKiosk did not accept a call
+    ├── TransientError    worth trying again
+    ├── BlockedError      401, 403, 404: nothing will go until someone acts
+    └── RejectedError     any other 4xx: this upload alone is at fault
+        └── TooLargeError 413
+"""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Cause(StrEnum):
+    """The kind of a problem. Code decides by this, never by the words."""
+
+    SETTINGS = "settings"
+    KEYRING = "keyring"
+    JOURNAL = "journal"
+    REFUSED = "refused"
+    INTERNAL = "internal"
+
+    UNREADABLE = "unreadable"
+    STILL_WRITING = "still_writing"
+    MAPPING = "mapping"
+    CONFLICT = "conflict"
+    BAD_LINES = "bad_lines"
+    CODES_GONE = "codes_gone"
+    FIELDS_GONE = "fields_gone"
+    UNCONFIRMED_MAPPING = "unconfirmed_mapping"
+    UNCONFIRMED_BOUNDARY = "unconfirmed_boundary"
+    EXPORTS_STOPPED = "exports_stopped"
+    SUSPECTED_GAP = "suspected_gap"
+
+    NETWORK = "network"
+    SERVER = "server"
+    PORTAL = "portal"
+    CERTIFICATE = "certificate"
+    CLOCK = "clock"
+    API_KEY = "api_key"
+    ABLY_KEY = "ably_key"
+    NOT_FOUND = "not_found"
+    REJECTED = "rejected"
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """What happened and what to do. It reaches logs, so it holds no key or customer detail."""
+
+    cause: Cause
+    title: str
+    remedy: str = ""
+    file: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.title} {self.remedy}".strip()
+
+
+class AppError(Exception):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(str(problem))
+        self.problem = problem
+
+
+class SettingsError(AppError):
+    def __init__(self, title: str, remedy: str = "") -> None:
+        super().__init__(Problem(Cause.SETTINGS, title, remedy))
+
+
+class KeyStoreError(AppError):
+    pass
+
+
+class JournalError(AppError):
+    pass
+
+
+class RequestRefusedError(AppError):
+    def __init__(self, title: str, request_id: str | None = None) -> None:
+        super().__init__(Problem(Cause.REFUSED, title))
+        self.request_id = request_id
+
+
+class SourceError(AppError):
+    pass
+
+
+class ServerError(AppError):
+    pass
+
+
+class TransientError(ServerError):
+    def __init__(self, problem: Problem, *, retry_after: float = 0, busy: bool = False) -> None:
+        super().__init__(problem)
+        self.retry_after = retry_after
+        self.busy = busy
+
+
+class BlockedError(ServerError):
+    pass
+
+
+class RejectedError(ServerError):
+    pass
+
+
+class TooLargeError(RejectedError):
+    pass

@@ -1,0 +1,142 @@
+"""The shape of config.toml."""
+
+import re
+from datetime import date
+from ipaddress import ip_address
+from pathlib import Path
+from typing import Annotated, Literal, Self, get_args
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+
+from app.core.readings import DataType
+
+LineColumn = Literal[
+    "date",
+    "code",
+    "description",
+    "quantity",
+    "price",
+    "price_total",
+    "cost",
+    "cost_total",
+    "deptID",
+    "catID",
+    "subCatID",
+    "sizeID",
+    "brandID",
+    "buyDate",
+]
+LINE_COLUMNS: tuple[str, ...] = get_args(LineColumn)
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+def _secure_url(secure: str, plain: str) -> AfterValidator:
+    def check(url: str) -> str:
+        parts = urlsplit(url)
+        if not parts.hostname or parts.port == 0 or re.search(r"[^!-~]", url):
+            raise ValueError(f"must be an address that starts with {secure}://")
+        if parts.username is not None:
+            raise ValueError("must not hold a name or password")
+        if parts.scheme != secure and not (parts.scheme == plain and is_loopback(parts.hostname)):
+            raise ValueError(f"must start with {secure}:// ({plain}:// is for this PC only)")
+        return url
+
+    return AfterValidator(check)
+
+
+def _base(url: str) -> str:
+    if "?" in url or "#" in url:
+        raise ValueError("must not hold ? or #")
+    return url.rstrip("/")
+
+
+def _store(store: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9_-]{1,32}", store):
+        raise ValueError("must be the store's BuyerKiosk ID, such as pc80586")
+    return store
+
+
+def _zone(name: str) -> str:
+    try:
+        ZoneInfo(name)
+    except (KeyError, ValueError, OSError):
+        raise ValueError("must be a time zone such as America/Chicago") from None
+    return name
+
+
+def _no_password(connection: str) -> str:
+    if re.search(r"(^|;)\s*(pwd|password)\s*=", connection, re.IGNORECASE):
+        raise ValueError("must not hold a password; store it with `pos-catchup set-key odbc`")
+    return connection
+
+
+class _Table(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
+
+
+class SourceSettings(_Table):
+    path: Path | None = None
+    sqlite: Path | None = None
+    odbc: Annotated[str, AfterValidator(_no_password)] | None = None
+    query: str | None = None
+    date_order: Literal["mdy", "dmy"] = "mdy"
+    # The app's name -> the source's name; "" leaves a recognised column out.
+    columns: dict[str, str] = Field(default_factory=dict)
+
+    @model_validator(mode="after")
+    def _one_place(self) -> Self:
+        if sum(place is not None for place in (self.path, self.sqlite, self.odbc)) != 1:
+            raise ValueError("needs exactly one of path, sqlite and odbc")
+        if self.path is None and not (self.query or "").strip():
+            raise ValueError("needs a query")
+        if self.path is not None and self.query is not None:
+            raise ValueError("has a query, which goes with sqlite or odbc, not with path")
+        return self
+
+
+class LineSettings(SourceSettings):
+    ignore_codes: tuple[str, ...] = ()
+    combine_lines: bool = True
+    files_add_up: bool = False
+
+    @model_validator(mode="after")
+    def _known_columns(self) -> Self:
+        for name in self.columns.keys() - LINE_COLUMNS:
+            raise ValueError(f"has no column {name}; the columns are {', '.join(LINE_COLUMNS)}")
+        return self
+
+
+class CloseSettings(SourceSettings):
+    known_fields: tuple[str, ...] = ()
+
+
+class AblySettings(_Table):
+    auth_url: Annotated[str, _secure_url("https", "http")] | None = None
+    endpoint: Annotated[str, _secure_url("wss", "ws")] | None = None
+
+
+class Settings(_Table):
+    store: Annotated[str, AfterValidator(_store)]
+    base_url: Annotated[str, _secure_url("https", "http"), AfterValidator(_base)] = (
+        "https://buyerkiosk.com"
+    )
+    timezone: Annotated[str, AfterValidator(_zone)] | None = None
+    auto_catchup: bool = True
+    send_every_day: bool = False
+    earliest_date: date | None = None
+    ably: AblySettings = AblySettings()
+    sales: LineSettings | None = None
+    buys: LineSettings | None = None
+    daily_close: CloseSettings | None = None
+
+    @property
+    def sources(self) -> dict[DataType, LineSettings | CloseSettings]:
+        return {kind: source for kind in DataType if (source := getattr(self, kind.section))}

@@ -1,0 +1,1 @@
+"""The journal, the uploader, and the service that the window and the command line call."""

@@ -1,0 +1,1 @@
+"""A stand-in for BuyerKiosk and a generated store, on loopback."""

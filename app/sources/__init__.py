@@ -1,0 +1,1 @@
+"""Files and databases, read as one day's lines or close."""

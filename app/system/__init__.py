@@ -1,0 +1,1 @@
+"""Settings, keys, logs and the other things that the operating system provides."""

@@ -1,0 +1,1 @@
+"""The tray icon and windows: the only package that imports Qt."""

@@ -1,0 +1,37 @@
+import os
+
+import keyring
+import pytest
+from hypothesis import settings
+
+from tests.support import loopback
+from tests.support.keyrings import MemoryKeyring
+
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+loopback.enforce()
+
+
+@pytest.fixture(autouse=True)
+def stays_on_loopback():
+    """Fails the test even where the code under test swallowed the guard's error."""
+    yield
+    strayed = list(loopback.STRAYS)
+    loopback.STRAYS.clear()
+    assert not strayed
+
+
+@pytest.fixture(autouse=True)
+def memory_keyring():
+    backend = MemoryKeyring()
+    keyring.set_keyring(backend)
+    return backend
+
+
+@pytest.fixture(autouse=True)
+def scratch_home(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("POS_CATCHUP_HOME", str(tmp_path_factory.mktemp("home")))
+    for name in list(os.environ):
+        if name.lower().endswith("_proxy"):
+            monkeypatch.delenv(name)
