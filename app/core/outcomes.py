@@ -1,0 +1,82 @@
+"""Where the upload of one day and data type stands.
+
+A job starts QUEUED. It moves by itself from the open states, moves again from a watched state when
+its source changes, and moves from FAILED or NO_SOURCE when someone asks or the settings change.
+"""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import StrEnum
+
+from app.core.errors import Problem
+from app.core.readings import BadLine
+
+
+class State(StrEnum):
+    QUEUED = "queued"  # has not had its quick tries
+    WAITING = "waiting"  # could not be read or sent, and is tried again without end
+    DAY_OPEN = "day_open"  # goes when the day has ended
+    HELD = "held"  # nothing was sent, because it would be wrong
+    PARTIAL = "partial"
+    FAILED = "failed"
+    NO_SOURCE = "no_source"
+    CANCELLED = "cancelled"
+    NO_DATA = "no_data"
+    SENT = "sent"
+
+    @property
+    def label(self) -> str:
+        return _LABELS[self]
+
+
+_LABELS = {
+    State.QUEUED: "Sending",
+    State.WAITING: "Will try again",
+    State.DAY_OPEN: "Goes when the day ends",
+    State.HELD: "Held",
+    State.PARTIAL: "Partly sent",
+    State.FAILED: "Failed",
+    State.NO_SOURCE: "Not set up",
+    State.CANCELLED: "Cancelled",
+    State.NO_DATA: "No data",
+    State.SENT: "Sent",
+}
+
+OPEN = frozenset({State.QUEUED, State.WAITING, State.DAY_OPEN})
+TROUBLED = frozenset({State.HELD, State.PARTIAL, State.FAILED})
+UNFINISHED = OPEN | TROUBLED
+COMPLETE = frozenset({State.SENT, State.NO_DATA})
+
+# How long a late export or a correction is still sent unasked.
+WATCHED_DAYS = 14
+
+
+@dataclass(frozen=True, slots=True)
+class Totals:
+    """For a close, `records` counts its fields and `value` is its gross sales."""
+
+    lines: int = 0
+    records: int = 0
+    quantity: int = 0
+    value: Decimal = Decimal(0)
+    cost: Decimal = Decimal(0)
+
+    def __add__(self, other: "Totals") -> "Totals":
+        return Totals(
+            self.lines + other.lines,
+            self.records + other.records,
+            self.quantity + other.quantity,
+            self.value + other.value,
+            self.cost + other.cost,
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    state: State
+    problem: Problem | None = None
+    totals: Totals | None = None
+    notes: tuple[str, ...] = ()
+    bad: tuple[BadLine, ...] = ()
+    # Stands for what the source said, so that a change can be told.
+    digest: str = ""

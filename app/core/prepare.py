@@ -1,0 +1,151 @@
+"""From a day's reading to what is sent, or to the reason why nothing is."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from datetime import date
+from decimal import Decimal
+from hashlib import sha256
+
+from app.core import wire
+from app.core.combine import Combined, code_key, combine
+from app.core.errors import Cause, Problem
+from app.core.outcomes import Outcome, State, Totals
+from app.core.readings import Close, Conflict, DataType, Lines, NoData, Reading, Unreadable
+from app.core.settings import CloseSettings, LineSettings
+from app.core.text import count, money, some
+
+
+@dataclass(frozen=True, slots=True)
+class Upload:
+    """A day that is ready to go. `outcome` holds once the server has accepted all of it."""
+
+    records: list[str]
+    outcome: Outcome
+    # The codes, or the close's fields, that the server then holds from this app.
+    names: list[str]
+
+
+def prepare(
+    kind: DataType,
+    day: date,
+    reading: Reading,
+    settings: LineSettings | CloseSettings,
+    *,
+    sent_before: Collection[str] = (),
+    send_valid: bool = False,
+    force: bool = False,
+) -> Upload | Outcome:
+    """`force` is a person's word that what was sent before and has since gone is rightly gone."""
+    match reading:
+        case Unreadable(problem):
+            return Outcome(State.WAITING, problem)
+        case Conflict(problem):
+            return Outcome(State.HELD, problem, digest=_digest([problem.title]))
+        case NoData():
+            kept = "What this PC sent for the day before stays on BuyerKiosk."
+            return Outcome(State.NO_DATA, notes=(kept,) if sent_before else ())
+        case Close():
+            return _close(day, reading, () if force else sent_before)
+        case Lines():
+            assert isinstance(settings, LineSettings)
+            combined = combine(
+                kind,
+                day,
+                reading,
+                ignore_codes=settings.ignore_codes,
+                combine_lines=settings.combine_lines,
+            )
+            return _lines(kind, day, reading, combined, sent_before, send_valid, force)
+
+
+def outcome_of(prepared: Upload | Outcome) -> Outcome:
+    return prepared.outcome if isinstance(prepared, Upload) else prepared
+
+
+def _lines(
+    kind: DataType,
+    day: date,
+    reading: Lines,
+    combined: Combined,
+    sent_before: Collection[str],
+    send_valid: bool,
+    force: bool,
+) -> Upload | Outcome:
+    records, notes = wire.encode_records(kind, day, combined.records)
+    bad = combined.bad
+    outcome = Outcome(
+        State.SENT,
+        totals=combined.totals,
+        notes=(*reading.notes, *_notes(combined), *notes),
+        bad=tuple(bad),
+        digest=_digest([*records, *(f"{line.code} {line.reason}" for line in bad)]),
+    )
+    spoiled = {code_key(line.code) for line in bad}
+    if bad:
+        mend = "Mend the export and the day goes by itself"
+        if not (send_valid and records):
+            title = f"{count(len(bad), 'line')} cannot be sent, so nothing was sent for the day."
+            remedy = f"{mend}. You can also send the valid lines, or ignore a code."
+            return _held(outcome, Problem(Cause.BAD_LINES, title, remedy, bad[0].file))
+        title = f"The valid lines were sent, and {count(len(spoiled), 'code')} left out."
+        problem = Problem(Cause.BAD_LINES, title, f"{mend}.", bad[0].file)
+        outcome = replace(outcome, state=State.PARTIAL, problem=problem)
+
+    names = [record.first.code for record in combined.records]
+    if sent_before:
+        before = {code_key(code): code for code in sent_before}
+        present = spoiled | {code_key(code) for code in names}
+        gone = [code for key, code in before.items() if key not in present]
+        if not force and len(gone) > max(5, len(before) / 5):
+            title = f"{len(gone):,} of the {len(before):,} codes sent before are no longer there."
+            remedy = "Check that the export is whole. Sending anyway sets those codes to zero."
+            file = reading.lines[0].file if reading.lines else None
+            return _held(outcome, Problem(Cause.CODES_GONE, title, remedy, file))
+        if gone:
+            records += [wire.encode_voided(kind, day, code) for code in gone]
+            note = f"Set to zero, being no longer in the store's data: {some(gone)}."
+            outcome = replace(outcome, notes=(*outcome.notes, note))
+        names += [code for key, code in before.items() if key in spoiled]
+    return Upload(records, outcome, names) if records else replace(outcome, state=State.NO_DATA)
+
+
+def _notes(combined: Combined) -> Iterable[str]:
+    if combined.merged:
+        yield f"Combined {count(combined.merged, 'line')} into another line of the same code."
+    if combined.ignored:
+        yield f"Left out {count(combined.ignored, 'line')} with an ignored code."
+    for name, lost in (("value", combined.value_lost), ("cost", combined.cost_lost)):
+        if abs(lost) >= Decimal("0.005"):
+            way = "less" if lost > 0 else "more"
+            yield f"Rounding and netting make the {name} {money(abs(lost))} {way} than the lines'."
+
+
+def _close(day: date, close: Close, sent_before: Collection[str]) -> Upload | Outcome:
+    record = wire.encode_close(day, close.fields)
+    gross = close.fields.get("grossSalesRetail", Decimal(0))
+    outcome = Outcome(
+        State.SENT,
+        totals=Totals(lines=1, records=len(close.fields), value=gross),
+        notes=tuple(close.notes),
+        digest=_digest([record]),
+    )
+    if not close.recognised.keys() & close.fields.keys():
+        title = "BuyerKiosk knows none of this close's fields, and would blank the day."
+        remedy = "Match its fields in Settings, or under [daily_close.columns]."
+        return _held(outcome, Problem(Cause.MAPPING, title, remedy, close.file or None))
+    # A field that went under the source's name, and has since been renamed, is still there.
+    gone = sorted(set(sent_before) - close.fields.keys() - set(close.recognised.values()))
+    if gone:
+        title = f"This close lacks fields that were sent before: {some(gone)}."
+        remedy = "Check that it is whole. Sending anyway blanks those fields on BuyerKiosk."
+        return _held(outcome, Problem(Cause.FIELDS_GONE, title, remedy, close.file or None))
+    return Upload([record], outcome, list(close.fields))
+
+
+def _held(outcome: Outcome, problem: Problem) -> Outcome:
+    return replace(outcome, state=State.HELD, problem=problem)
+
+
+def _digest(parts: list[str]) -> str:
+    # Sorted, because a query may return the same rows in another order.
+    return sha256("\n".join(sorted(parts)).encode(errors="replace")).hexdigest()[:32]
