@@ -5,7 +5,7 @@ rows. Anything less certain is a suspicion, which a person decides on.
 """
 
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from itertools import groupby
 
@@ -64,59 +64,91 @@ class Evidence:
     accepted: Mapping[DataType, Mapping[date, Accepted]]
     # How many records the store's data makes for some days. It reads them, so it is used last.
     records: Callable[[DataType, Collection[date]], int]
+    # Sending closes moves the server's newest one. A type that could not be read at the time is
+    # judged later, from where the newest close then stood.
+    unjudged_after: Mapping[DataType, date] = field(default_factory=dict)
 
     @property
     def now(self) -> Check:
         return self.checks[-1]
 
-    def unsent(self, kind: DataType, first: date, last: date) -> list[date]:
-        """Local days in a span, and in the lookback, that this app has never sent."""
-        first, last = max(first, self.now.day - LOOKBACK), min(last, self.now.day - SETTLED)
-        return self.foreign(kind, first, last)
+    def newest_close(self, kind: DataType) -> date | None:
+        return self.unjudged_after.get(kind) or self.now.coverage[_CLOSE].newest
 
-    def foreign(self, kind: DataType, first: date, last: date) -> list[date]:
+    def unsent(
+        self, kind: DataType, first: date, last: date, among: DataType | None = None
+    ) -> list[date]:
+        """As `foreign`, within the days that may be sent unasked."""
+        first, last = max(first, self.now.day - LOOKBACK), min(last, self.now.day - SETTLED)
+        return self.foreign(kind, first, last, among)
+
+    def foreign(
+        self, kind: DataType, first: date, last: date, among: DataType | None = None
+    ) -> list[date]:
+        """Local days in a span (of the type `among`, if given) that this app has never sent."""
         own = self.accepted.get(kind, {})
-        return sorted(day for day in self.local[kind] if first <= day <= last and day not in own)
+        local = self.local.get(among or kind, ())
+        return sorted(day for day in local if first <= day <= last and day not in own)
 
 
 def plan(evidence: Evidence) -> Plan:
     send: dict[DataType, list[date]] = {}
     suspicions: list[Suspicion] = []
-    newest = evidence.now.coverage[_CLOSE].newest
     for kind in evidence.local:
         coverage = evidence.now.coverage[kind]
         if coverage.count == 0:
             send[kind] = evidence.unsent(kind, date.min, date.max)
             continue
-        send[kind] = evidence.unsent(kind, date.min, (coverage.oldest or date.min + _DAY) - _DAY)
-        tail = evidence.unsent(kind, newest + _DAY, date.max) if newest else []
-        tail = [day for day in tail if day not in send[kind]]
+        older = evidence.unsent(kind, date.min, coverage.oldest - _DAY) if coverage.oldest else []
+        newer, doubted = _newer(evidence, kind)
+        send[kind] = sorted({*older, *newer})
+        if doubted:
+            reason = f"BuyerKiosk may lack some of the {kind} for these days."
+            suspicions.append(Suspicion(kind, tuple(doubted), reason))
         if kind is _CLOSE:
-            send[kind] += tail
             suspicions += _close_holes(evidence)
-            continue
-        if tail and newest:
-            least, most = _sent_by_others(evidence, kind, newest)
-            if most < evidence.records(kind, tail[:1]) / 2:
-                send[kind] += tail
-            elif least < evidence.records(kind, tail) * 0.9:
-                reason = f"BuyerKiosk seems to have only some of the {kind} for these days."
-                suspicions.append(Suspicion(kind, tuple(tail), reason))
-        suspicions += _standstills(evidence, kind, set(send[kind]))
+        else:
+            suspicions += _standstills(evidence, kind, {*send[kind], *doubted})
     return Plan(send, suspicions)
 
 
-def _sent_by_others(evidence: Evidence, kind: DataType, newest: date) -> tuple[int, int]:
+def _newer(evidence: Evidence, kind: DataType) -> tuple[list[date], list[date]]:
+    """Of the days after the server's newest close: those to send, and those only to suspect."""
+    newest = evidence.newest_close(kind)
+    if newest is None or not evidence.local[kind]:
+        return [], []
+    days = evidence.unsent(kind, newest + _DAY, date.max)
+    if kind is _CLOSE:
+        return days, []
+    # A close whose sales are not exported yet still counts, so that they go when they turn up.
+    closed = evidence.unsent(kind, newest + _DAY, date.max, among=_CLOSE)
+    if not days and not closed:
+        return [], []
+    base = _base(evidence, kind, newest)
+    least, most = _sent_by_others(evidence, kind, newest, base)
+    if most <= 0 or most < evidence.records(kind, days[:1]) / 2:
+        # With no count to compare, a missing close is the only sign that a day is missing.
+        sure = closed if base is evidence.now else sorted({*days, *closed})
+        return sure, [day for day in days if day not in sure]
+    return [], days if least < evidence.records(kind, days) * 0.9 else []
+
+
+def _base(evidence: Evidence, kind: DataType, newest: date) -> Check:
+    """The best count that is known from before the days in question."""
+    if earlier := [check for check in evidence.checks if check.day <= newest + _DAY]:
+        return earlier[-1]
+    oldest = evidence.now.coverage[kind].oldest
+    if oldest and min(evidence.local[kind]) <= oldest:
+        # The store's data reaches as far back as the server's, so the whole count can be judged.
+        return Check(0, oldest, {kind: Coverage(0)})
+    return evidence.checks[0]
+
+
+def _sent_by_others(
+    evidence: Evidence, kind: DataType, newest: date, base: Check
+) -> tuple[int, int]:
     """Bounds on how many records another program has sent for days after the newest close."""
     coverage = evidence.now.coverage[kind]
-    earlier = [check for check in evidence.checks[:-1] if check.day <= newest + _DAY]
-    if earlier:
-        base = earlier[-1]
-    elif coverage.oldest and min(evidence.local[kind]) <= coverage.oldest:
-        # The store's data reaches as far back as the server's, so the whole count can be judged.
-        base = Check(0, coverage.oldest, {kind: Coverage(0)})
-    else:
-        base = evidence.checks[0]
     growth = coverage.count - base.coverage[kind].count
     if growth <= 0:
         return 0, 0

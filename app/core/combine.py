@@ -112,7 +112,7 @@ def combine(
 def _alike(group: list[Line]) -> list[list[Line]]:
     parts: dict[object, list[Line]] = {}
     for line in group:
-        parts.setdefault(line[CONTENT][1:], []).append(line)
+        parts.setdefault(line._replace(code="")[CONTENT], []).append(line)
     return list(parts.values())
 
 

@@ -33,9 +33,9 @@ def prepare(
     *,
     sent_before: Collection[str] = (),
     send_valid: bool = False,
-    force: bool = False,
+    approved: str = "",
 ) -> Upload | Outcome:
-    """`force` is a person's word that what was sent before and has since gone is rightly gone."""
+    """`approved` is the digest of a day that a person chose to send although parts have gone."""
     match reading:
         case Unreadable(problem):
             return Outcome(State.WAITING, problem)
@@ -45,7 +45,7 @@ def prepare(
             kept = "What this PC sent for the day before stays on BuyerKiosk."
             return Outcome(State.NO_DATA, notes=(kept,) if sent_before else ())
         case Close():
-            return _close(day, reading, () if force else sent_before)
+            return _close(day, reading, sent_before, approved)
         case Lines():
             assert isinstance(settings, LineSettings)
             combined = combine(
@@ -55,7 +55,7 @@ def prepare(
                 ignore_codes=settings.ignore_codes,
                 combine_lines=settings.combine_lines,
             )
-            return _lines(kind, day, reading, combined, sent_before, send_valid, force)
+            return _lines(kind, day, reading, combined, sent_before, send_valid, approved)
 
 
 def outcome_of(prepared: Upload | Outcome) -> Outcome:
@@ -69,7 +69,7 @@ def _lines(
     combined: Combined,
     sent_before: Collection[str],
     send_valid: bool,
-    force: bool,
+    approved: str,
 ) -> Upload | Outcome:
     records, notes = wire.encode_records(kind, day, combined.records)
     bad = combined.bad
@@ -96,7 +96,7 @@ def _lines(
         before = {code_key(code): code for code in sent_before}
         present = spoiled | {code_key(code) for code in names}
         gone = [code for key, code in before.items() if key not in present]
-        if not force and len(gone) > max(5, len(before) / 5):
+        if approved != outcome.digest and len(gone) > max(5, len(before) / 5):
             title = f"{len(gone):,} of the {len(before):,} codes sent before are no longer there."
             remedy = "Check that the export is whole. Sending anyway sets those codes to zero."
             file = reading.lines[0].file if reading.lines else None
@@ -120,7 +120,9 @@ def _notes(combined: Combined) -> Iterable[str]:
             yield f"Rounding and netting make the {name} {money(abs(lost))} {way} than the lines'."
 
 
-def _close(day: date, close: Close, sent_before: Collection[str]) -> Upload | Outcome:
+def _close(
+    day: date, close: Close, sent_before: Collection[str], approved: str
+) -> Upload | Outcome:
     record = wire.encode_close(day, close.fields)
     gross = close.fields.get("grossSalesRetail", Decimal(0))
     outcome = Outcome(
@@ -135,7 +137,7 @@ def _close(day: date, close: Close, sent_before: Collection[str]) -> Upload | Ou
         return _held(outcome, Problem(Cause.MAPPING, title, remedy, close.file or None))
     # A field that went under the source's name, and has since been renamed, is still there.
     gone = sorted(set(sent_before) - close.fields.keys() - set(close.recognised.values()))
-    if gone:
+    if gone and approved != outcome.digest:
         title = f"This close lacks fields that were sent before: {some(gone)}."
         remedy = "Check that it is whole. Sending anyway blanks those fields on BuyerKiosk."
         return _held(outcome, Problem(Cause.FIELDS_GONE, title, remedy, close.file or None))

@@ -1,7 +1,9 @@
 """The shape of config.toml."""
 
+import json
 import re
 from datetime import date
+from hashlib import sha256
 from ipaddress import ip_address
 from pathlib import Path
 from typing import Annotated, Literal, Self, get_args
@@ -116,6 +118,12 @@ class LineSettings(SourceSettings):
 
 class CloseSettings(SourceSettings):
     known_fields: tuple[str, ...] = ()
+
+    @property
+    def mapping_id(self) -> str:
+        """Changes with anything that decides the names under which fields are sent."""
+        mapping = [sorted(self.columns.items()), sorted(self.known_fields), self.query]
+        return sha256(json.dumps(mapping).encode()).hexdigest()[:16]
 
 
 class AblySettings(_Table):

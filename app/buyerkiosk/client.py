@@ -1,0 +1,189 @@
+"""BuyerKiosk's HTTP endpoints. Each call is one try, and raises a ServerError unless accepted."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from datetime import date
+from email.utils import parsedate_to_datetime
+from typing import TypeVar
+
+import httpx
+from pydantic import ValidationError
+
+from app import __version__
+from app.buyerkiosk import network, replies
+from app.core.backoff import LONGEST_RETRY_AFTER
+from app.core.catchup import Coverage
+from app.core.errors import (
+    BlockedError,
+    Cause,
+    Problem,
+    RejectedError,
+    ServerError,
+    TooLargeError,
+    TransientError,
+)
+from app.core.readings import DataType
+from app.core.text import plain
+
+TIMEOUT = 60.0
+# An upload gets more time in step with its size: this is 8 of them on a 512 kbit/s line.
+SLOWEST_BYTES_PER_SECOND = 8000
+MAX_REPLY_BYTES = 1024 * 1024
+_Reply = TypeVar("_Reply", bound=replies.Reply)
+_AGAIN = "The app will try again by itself."
+NO_KEY = Problem(
+    Cause.API_KEY,
+    "No API key is stored for this user.",
+    "Enter the store's API key in Settings, or run `pos-catchup set-key api`.",
+)
+
+
+class Client:
+    def __init__(
+        self,
+        base_url: str,
+        store: str,
+        api_key: str | None,
+        on_skew: Callable[[float], None] = lambda seconds: None,
+    ) -> None:
+        """`on_skew` hears how many seconds this PC's clock is ahead of the server's."""
+        self._base_url = base_url
+        self._store = store
+        self._api_key = api_key
+        self._on_skew = on_skew
+        # One transport for each connection: httpx's pool takes time in the square of its size.
+        self._idle: list[httpx.AsyncHTTPTransport] = []
+
+    async def aclose(self) -> None:
+        """Closes idle connections. The next call opens a new one, and looks up the proxy anew."""
+        while self._idle:
+            await self._idle.pop().aclose()
+
+    async def send_lines(self, path: str, body: bytes, count: int) -> int:
+        """How many of the records the server could not store."""
+        reply = await self._post(path, body, replies.LinesReply)
+        if reply.failed == 0 and reply.success != count:
+            title = f"BuyerKiosk confirmed {reply.success:,} of {count:,} records."
+            raise TransientError(Problem(Cause.SERVER, title, _AGAIN))
+        return reply.failed
+
+    async def send_close(self, path: str, body: bytes) -> replies.CloseReply:
+        reply = await self._post(path, body, replies.CloseReply)
+        return reply.model_copy(update={"warnings": [self._quote(w) for w in reply.warnings[:20]]})
+
+    async def send_boundary(self, path: str, earliest: date) -> None:
+        await self._post(path, f'{{"earliestDate":"{earliest}"}}'.encode(), replies.Confirmed)
+
+    async def coverage(self, kind: DataType) -> Coverage:
+        name = "daily-close" if kind is DataType.DAILY_CLOSE else kind
+        reply = await self._post(f"/api/{self._store}/{name}/oldestDate", b"", replies.OldestReply)
+        return Coverage(reply.count, reply.oldest, reply.newest)
+
+    async def _post(self, path: str, body: bytes, shape: type[_Reply]) -> _Reply:
+        if not self._api_key:
+            raise BlockedError(NO_KEY)
+        headers = {
+            "X-API-Key": self._api_key,
+            "Content-Type": "application/json",
+            "Accept": "application/json",
+            "User-Agent": f"pos-catchup/{__version__}",
+        }
+        try:
+            request = httpx.Request("POST", self._base_url + path, headers=headers, content=body)
+            async with asyncio.timeout(TIMEOUT + len(body) / SLOWEST_BYTES_PER_SECOND):
+                response, content = await self._exchange(request)
+        except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError) as error:
+            raise TransientError(network.diagnose(error, "BuyerKiosk")) from None
+        if not response.is_success:
+            raise self._refusal(response, content)
+        try:
+            reply = shape.model_validate_json(content)
+        except ValidationError:
+            if content.lstrip().startswith(b"<"):
+                raise TransientError(_intercepted("A web page came")) from None
+            title = "BuyerKiosk's reply did not confirm the upload."
+            raise TransientError(Problem(Cause.SERVER, title, _AGAIN)) from None
+        if (server_time := _http_date(response.headers.get("Date", ""))) is not None:
+            self._on_skew(time.time() - server_time)
+        return reply
+
+    async def _exchange(self, request: httpx.Request) -> tuple[httpx.Response, bytes]:
+        """Through a bare transport, which follows no redirect and keeps no cookie."""
+        transport = self._idle.pop() if self._idle else self._connect()
+        content = b""
+        try:
+            response = await transport.handle_async_request(request)
+            async for chunk in response.aiter_raw():
+                content += chunk
+                if len(content) > MAX_REPLY_BYTES:
+                    raise httpx.ReadError("The reply is too long.")
+        except BaseException:
+            await transport.aclose()
+            raise
+        self._idle.append(transport)
+        return response, content
+
+    def _connect(self) -> httpx.AsyncHTTPTransport:
+        return httpx.AsyncHTTPTransport(
+            verify=network.tls_context(), proxy=network.proxy_for(self._base_url)
+        )
+
+    def _refusal(self, response: httpx.Response, content: bytes) -> ServerError:
+        status = response.status_code
+        if status == 401:
+            title = "BuyerKiosk does not accept the API key: it is wrong or has expired."
+            return BlockedError(Problem(Cause.API_KEY, title, "Enter a new key. Nothing is lost."))
+        if status == 403:
+            title = "BuyerKiosk, or a firewall on the way, does not let this store in (403)."
+            remedy = "Check the API key, and ask BuyerKiosk whether the store is active."
+            return BlockedError(Problem(Cause.API_KEY, title, remedy))
+        if status == 404:
+            title = "BuyerKiosk does not know this store or address (404)."
+            remedy = "Check the store ID and the server address in Settings."
+            return BlockedError(Problem(Cause.NOT_FOUND, title, remedy))
+        if status == 407:
+            title = "The network's proxy asks for a password."
+            remedy = "Ask whoever runs the network to let BuyerKiosk through."
+            return TransientError(Problem(Cause.NETWORK, title, remedy))
+        if status < 400 or status == 511:
+            return TransientError(_intercepted("A redirect came"))
+        if status in (408, 429) or status >= 500:
+            busy = status in (429, 503)
+            title = f"BuyerKiosk {'is busy' if busy else 'has a fault'} ({status})."
+            wait = _retry_after(response.headers)
+            return TransientError(Problem(Cause.SERVER, title, _AGAIN), retry_after=wait, busy=busy)
+        try:
+            said = f": {self._quote(replies.ErrorReply.model_validate_json(content).error)}"
+        except ValidationError:
+            said = ""
+        title = f"BuyerKiosk refused the upload ({status}{said})."
+        problem = Problem(Cause.REJECTED, title, "Try again. If it fails again, tell support.")
+        return TooLargeError(problem) if status == 413 else RejectedError(problem)
+
+    def _quote(self, said: object) -> str:
+        return plain(str(said).replace(self._api_key or "\0", "[hidden]"))
+
+
+def _intercepted(what: str) -> Problem:
+    return Problem(
+        Cause.PORTAL,
+        f"{what} in place of BuyerKiosk's reply; the network may want a sign-in.",
+        "Open any site in a browser and sign in. If none asks, check the server address.",
+    )
+
+
+def _http_date(text: str) -> float | None:
+    try:
+        return parsedate_to_datetime(text).timestamp()
+    except (ValueError, OverflowError):
+        return None
+
+
+def _retry_after(headers: httpx.Headers) -> float:
+    text = headers.get("Retry-After", "").strip()
+    if text.isdecimal():
+        return min(float(text), LONGEST_RETRY_AFTER)
+    # A date is measured from the server's own clock, since this PC's may be wrong.
+    now = _http_date(headers.get("Date", "")) or time.time()
+    return min(max((_http_date(text) or now) - now, 0), LONGEST_RETRY_AFTER)

@@ -1,0 +1,147 @@
+"""Catching up without a request: at start, on wake, after a break in the link, and daily."""
+
+import asyncio
+import logging
+from collections.abc import Mapping, Sequence
+from datetime import date, timedelta
+from functools import partial
+
+from app.core import catchup
+from app.core.clock import days_between
+from app.core.errors import Cause, Problem, ServerError, SourceError
+from app.core.outcomes import WATCHED_DAYS
+from app.core.readings import DataType, Survey
+from app.core.request import automatic_request
+from app.core.text import day_text
+from app.engine import facts
+from app.engine.context import Context
+from app.engine.store import ask
+
+log = logging.getLogger(__name__)
+
+SPREAD = 20.0
+KEPT_CHECKS = 366
+# Longer than a holiday weekend.
+SILENT_DAYS = 5
+_DAY = timedelta(days=1)
+
+
+class Automatic:
+    def __init__(self, context: Context) -> None:
+        self._context = context
+        self._wanted = asyncio.Event()
+        self._asked = asyncio.Event()
+        self._wanted.set()
+
+    def soon(self) -> None:
+        self._wanted.set()
+
+    def now(self) -> None:
+        """A person asked, so there is no delay, and `auto_catchup = false` does not apply."""
+        self._asked.set()
+        self._wanted.set()
+
+    async def run(self) -> None:
+        context, failures = self._context, 0
+        while True:
+            await context.rest(self._wanted, context.later(failures) if failures else None)
+            if self._wanted.is_set():
+                await context.clock.wait(self._asked, context.rng.uniform(0, SPREAD))
+            asked = self._asked.is_set()
+            self._wanted.clear()
+            self._asked.clear()
+            failures = 0 if await self._check(asked) else failures + 1
+            context.data.release()
+
+    async def _check(self, asked: bool) -> bool:
+        """False if something was out of reach, so that the check is worth making again."""
+        context = self._context
+        self._send_every_day()
+        surveys = await context.data.surveys()
+        for kind, survey in surveys.items():
+            context.report(kind, _source_problem(kind, survey, context.today))
+        catching_up = asked or context.data.settings.auto_catchup
+        try:
+            if catching_up or context.data.settings.send_every_day:
+                await self._resend_changed()
+            if catching_up:
+                await self._fill(surveys)
+        except ServerError as error:
+            context.report("server", error.problem)
+            return False
+        except SourceError:
+            return False
+        return not any(survey.problems for survey in surveys.values())
+
+    def _send_every_day(self) -> None:
+        context, db = self._context, self._context.journal.db
+        if not context.data.settings.send_every_day:
+            facts.DAILY_THROUGH.set(db, None)
+            return
+        yesterday = context.today - _DAY
+        done = facts.DAILY_THROUGH.get(db) or yesterday - _DAY
+        days = days_between(max(done + _DAY, yesterday - catchup.LOOKBACK), yesterday)
+        with db.writing(durable=True):
+            why = "Sends each day once it has ended."
+            self._request(dict.fromkeys(context.data.sources, days), why, lacking=True)
+            facts.DAILY_THROUGH.set(db, yesterday)
+
+    async def _resend_changed(self) -> None:
+        context = self._context
+        last = context.today - (_DAY if context.data.settings.send_every_day else catchup.SETTLED)
+        changed = {}
+        for kind in context.data.sources:
+            sent = context.ledger.digests(kind, context.today - WATCHED_DAYS * _DAY, last)
+            outcomes = await ask(partial(list, context.data.outcomes(kind, sent)))
+            changed[kind] = [day for day, now in outcomes if now.digest not in ("", sent[day])]
+        self._request(changed, "The store's data changed after these days were sent.")
+
+    async def _fill(self, surveys: Mapping[DataType, Survey]) -> None:
+        context, db = self._context, self._context.journal.db
+        coverage = {
+            kind: await context.sender.send(partial(context.client.coverage, kind), tries=2)
+            for kind in DataType
+        }
+        context.report("server", None)
+        check = catchup.Check(context.clock.now(), context.today, coverage)
+        checks = (*(c for c in facts.CHECKS.get(db) if c.day < check.day), check)[-KEPT_CHECKS:]
+        evidence = catchup.Evidence(
+            checks,
+            {kind: survey.days for kind, survey in surveys.items()},
+            {kind: context.ledger.accepted(kind) for kind in surveys},
+            context.data.records,
+            facts.UNJUDGED_AFTER.get(db),
+        )
+        plan = await ask(partial(catchup.plan, evidence))
+        unjudged = {
+            kind: newest
+            for kind, survey in surveys.items()
+            if survey.problems and kind is not DataType.DAILY_CLOSE
+            if (newest := evidence.newest_close(kind))
+        }
+        with db.writing(durable=True):
+            self._request(plan.send, "BuyerKiosk lacks these days.", lacking=True)
+            facts.CHECKS.set(db, checks)
+            facts.SUSPICIONS.set(db, tuple(plan.suspicions))
+            facts.UNJUDGED_AFTER.set(db, unjudged)
+
+    def _request(
+        self, days: Mapping[DataType, Sequence[date]], why: str, *, lacking: bool = False
+    ) -> None:
+        journal = self._context.journal
+        free = {kind: sorted(set(some) - journal.spoken_for(kind)) for kind, some in days.items()}
+        if any(free.values()):
+            journal.add(automatic_request(free, why, lacking=lacking))
+            self._context.wake()
+
+
+def _source_problem(kind: DataType, survey: Survey, today: date) -> Problem | None:
+    if survey.problems:
+        return survey.problems[0]
+    newest = max((day for day in survey.days if day <= today), default=None)
+    # A store can go a long while without buying.
+    if kind is DataType.BUYS or (newest and (today - newest).days <= SILENT_DAYS):
+        return None
+    since = f"since {day_text(newest)}" if newest else "at all"
+    title = f"The store's data has no {kind.label.lower()} {since}."
+    return Problem(Cause.EXPORTS_STOPPED, title, "Check that the till is still exporting.")

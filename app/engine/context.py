@@ -1,0 +1,74 @@
+"""What the engine's tasks share."""
+
+import asyncio
+import random
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from app.buyerkiosk.client import Client
+from app.core.backoff import pass_delay
+from app.core.clock import Clock
+from app.core.errors import AppError, Problem, TransientError
+from app.core.request import default_path
+from app.engine import facts
+from app.engine.journal import Journal, Ticket
+from app.engine.ledger import Ledger
+from app.engine.sender import Sender
+from app.engine.store import StoreData
+
+
+@dataclass
+class Context:
+    data: StoreData
+    journal: Journal
+    ledger: Ledger
+    client: Client
+    sender: Sender
+    clock: Clock
+    rng: random.Random
+    live: facts.Live
+    _alarms: list[asyncio.Event] = field(default_factory=list)
+    _findings: dict[str, facts.Finding] = field(default_factory=dict)
+
+    @property
+    def today(self) -> date:
+        return self.clock.today(self.data.zone)
+
+    @property
+    def paused(self) -> bool:
+        return self.live.paused_until is not None
+
+    def path(self, job: Ticket, kind: str) -> str:
+        return job.path or default_path(self.data.settings.store, kind)
+
+    def later(self, failures: int, error: AppError | None = None) -> float:
+        """When the next pass is due, after this many have failed."""
+        floor = error.retry_after if isinstance(error, TransientError) else 0
+        return self.clock.now() + floor + pass_delay(failures, self.rng)
+
+    def alarm(self) -> asyncio.Event:
+        """An event that is set whenever there may be new work."""
+        self._alarms.append(asyncio.Event())
+        return self._alarms[-1]
+
+    def wake(self) -> None:
+        for alarm in self._alarms:
+            alarm.set()
+
+    async def rest(self, alarm: asyncio.Event, until: float | None) -> None:
+        await self.clock.wait(alarm, None if until is None else until - self.clock.now())
+
+    def publish(self, live: facts.Live) -> None:
+        self.live = live
+        facts.LIVE.set(self.journal.db, live)
+
+    def report(self, topic: str, problem: Problem | None) -> None:
+        """Set or clear the one standing problem on a topic."""
+        old = self._findings.get(topic)
+        if problem == (old and old.problem):
+            return
+        if problem:
+            self._findings[topic] = facts.Finding(problem, old.since if old else self.clock.now())
+        else:
+            del self._findings[topic]
+        self.publish(replace(self.live, findings=tuple(self._findings.values())))

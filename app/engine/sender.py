@@ -1,0 +1,66 @@
+"""Pacing and quick tries, shared by every POST."""
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from app.core.backoff import LONGEST_QUICK_WAIT, QUICK_TRIES, Window, quick_delay
+from app.core.clock import Clock
+from app.core.errors import Problem, TransientError
+
+_T = TypeVar("_T")
+
+
+class Sender:
+    def __init__(self, clock: Clock, rng: random.Random) -> None:
+        self._clock = clock
+        self._rng = rng
+        self._window = Window()
+        self._in_flight = 0
+        self._turn = asyncio.Lock()
+        self._freed = asyncio.Event()
+        # The server's Retry-After binds every call, not only the one that heard it.
+        self._hush: tuple[float, Problem] | None = None
+
+    async def send(self, post: Callable[[], Awaitable[_T]], tries: int = QUICK_TRIES) -> _T:
+        for failures in range(1, tries):
+            try:
+                return await self._once(post)
+            except TransientError as error:
+                if error.retry_after > LONGEST_QUICK_WAIT:
+                    raise
+                await self._clock.sleep(error.retry_after + quick_delay(failures, self._rng))
+        return await self._once(post)
+
+    async def _once(self, post: Callable[[], Awaitable[_T]]) -> _T:
+        async with self._turn:
+            while self._in_flight >= self._window.size or self._hush:
+                await self._make_way()
+            self._in_flight += 1
+        try:
+            result = await post()
+        except TransientError as error:
+            if error.busy:
+                self._window.busy()
+            until = self._clock.now() + error.retry_after
+            if error.retry_after and until > (self._hush[0] if self._hush else 0):
+                self._hush = until, error.problem
+            raise
+        finally:
+            self._in_flight -= 1
+            self._freed.set()
+        self._window.accepted()
+        return result
+
+    async def _make_way(self) -> None:
+        if not self._hush:
+            self._freed.clear()
+            await self._freed.wait()
+            return
+        until, problem = self._hush
+        left = until - self._clock.now()
+        if left > LONGEST_QUICK_WAIT:
+            raise TransientError(problem, retry_after=left)
+        self._hush = None
+        await self._clock.sleep(max(left, 0))

@@ -1,0 +1,262 @@
+"""The one door through which the window and the command line reach the engine and the journal.
+
+One process at a time runs a home's engine. Any other writes to the same journal, and tells that
+process to look.
+"""
+
+import asyncio
+import contextlib
+import random
+from collections.abc import Callable, Collection, Coroutine, Mapping
+from datetime import date
+from typing import Any
+
+from app.core.clock import Clock
+from app.core.errors import AppError, Cause, JournalError, Problem, SettingsError
+from app.core.readings import DataType
+from app.core.request import manual_request
+from app.core.settings import Settings
+from app.engine import attention, facts
+from app.engine.attention import Action, Attention
+from app.engine.database import Database
+from app.engine.journal import Journal
+from app.engine.overview import Overview
+from app.engine.runner import Runner
+from app.engine.store import StoreData
+from app.engine.threads import in_thread
+from app.engine.views import Views
+from app.system.config import load_settings, save_settings
+from app.system.home import Home
+from app.system.instance import Instance
+from app.system.keys import Key, Keys, OsKeys
+
+PAUSE_SECONDS = 3600
+
+
+class Service:
+    """Its methods raise AppError, apart from `overview`, which reports trouble instead."""
+
+    def __init__(
+        self,
+        home: Home,
+        *,
+        keys: Keys | None = None,
+        clock: Clock | None = None,
+        rng: random.Random | None = None,
+    ) -> None:
+        self.home = home
+        self.keys = keys or OsKeys(home)
+        self.clock = clock or Clock()
+        # Set when another process asks this one to end.
+        self.quit_asked = asyncio.Event()
+        self.instance = Instance(home.folder, "engine")
+        self._runner = Runner(self.keys, self.clock, rng or random.Random(), self._changed)
+        self._observers: list[Callable[[], None]] = []
+        self._opened: tuple[StoreData, Journal] | None = None
+        self._unopened = Problem(Cause.SETTINGS, "POS Catchup is not set up.")
+        self._reload = asyncio.Event()
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self._load()
+
+    @property
+    def settings(self) -> Settings | None:
+        return self._opened[0].settings if self._opened else None
+
+    @property
+    def data(self) -> StoreData:
+        return self._parts()[0]
+
+    @property
+    def views(self) -> Views:
+        return Views(self._journal.db)
+
+    @property
+    def today(self) -> date:
+        return self.clock.today(self.data.zone)
+
+    @property
+    def fault(self) -> Problem | None:
+        """Why this process's engine cannot work, if it cannot."""
+        return self._runner.fault
+
+    def subscribe(self, observer: Callable[[], None]) -> None:
+        """It is called for every change, hundreds of times a second, and must only take note."""
+        self._observers.append(observer)
+
+    def start(self, *, resident: bool = True) -> None:
+        """Run the engine from when no other process does. A resident one also listens and checks."""
+        self._spawn(self._serve(resident))
+
+    async def stop(self) -> None:
+        """Uploads in flight are dropped, and go again at the next start."""
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
+        self.instance.release()
+        if self._opened:
+            self._journal.db.close()
+
+    def overview(self, *, running: bool = True) -> Overview:
+        if self._opened is None:
+            broken = [attention.standing(self._unopened)] if self.home.config.exists() else []
+            return Overview(None, broken)
+        store, db = self.data.settings.store, self._journal.db
+        faults = [attention.standing(self.fault)] if self.fault else []
+        try:
+            live = facts.LIVE.get(db) if running and not self.fault else facts.Live()
+            return Overview(
+                store,
+                [*faults, *attention.gather(db, live, self.clock.now())],
+                live.link.state,
+                live.paused_until,
+                self.views.unfinished(),
+                self.views.last_success(),
+            )
+        except JournalError as error:
+            return Overview(store, [attention.standing(error.problem)])
+
+    def resync(
+        self, start: date, end: date, types: Collection[DataType], *, send_valid: bool = False
+    ) -> str:
+        """The new request's ID. Asking by hand also ends a pause."""
+        request = manual_request(start, end, types, send_valid=send_valid)
+        self._journal.add(request, today=self.today)
+        self._say("resume")
+        return request.request_id
+
+    def retry(self, request_id: str) -> None:
+        self._journal.retry(request_id)
+        self._say("resume")
+
+    def cancel(self, request_id: str) -> None:
+        self._journal.cancel(request_id)
+        self._say("look")
+
+    def act(self, item: Attention, action: Action) -> None:
+        journal = self._journal
+        if action is Action.DISMISS:
+            attention.dismiss(journal.db, item)
+            self._changed()
+        elif action is Action.CANCEL:
+            journal.cancel_jobs(item.jobs)
+        else:
+            if action is Action.CONFIRM and item.problem.cause is Cause.UNCONFIRMED_MAPPING:
+                attention.confirm_mapping(journal.db, self.data.settings)
+            journal.requeue(
+                item.jobs,
+                send_valid=action is Action.SEND_VALID,
+                approve=action in (Action.SEND_ANYWAY, Action.CONFIRM),
+            )
+        self._say("look" if item.jobs or action is Action.DISMISS else "check")
+
+    def check_now(self) -> None:
+        """Try all that waits, and ask the server what it lacks."""
+        self._say("check")
+
+    def pause(self) -> None:
+        self._say("pause")
+
+    def resume(self) -> None:
+        self._say("resume")
+
+    async def apply(
+        self, settings: Settings | None, secrets: Mapping[Key, str | None] | None = None
+    ) -> None:
+        """Store keys and settings, and work by them from now on. A key of None is removed."""
+
+        def save() -> None:
+            for key, secret in (secrets or {}).items():
+                self.keys.set(key, secret)
+            if settings:
+                save_settings(self.home.config, settings)
+
+        await in_thread(save)
+        self._load()
+        if not self.instance.held:
+            await self.instance.tell("reload")
+
+    async def ignore_code(self, kind: DataType, code: str) -> None:
+        settings = self.data.settings
+        source = getattr(settings, kind.section)
+        source = source.model_copy(update={"ignore_codes": (*source.ignore_codes, code)})
+        await self.apply(settings.model_copy(update={kind.section: source}))
+
+    def _parts(self) -> tuple[StoreData, Journal]:
+        if self._opened is None:
+            raise SettingsError(self._unopened.title, self._unopened.remedy)
+        return self._opened
+
+    @property
+    def _journal(self) -> Journal:
+        return self._parts()[1]
+
+    def _load(self) -> None:
+        old = self._opened and self._journal
+        try:
+            settings = load_settings(self.home.config)
+            data = StoreData(settings, self.keys, self.home.cache, self.clock)
+        except SettingsError as error:
+            self._opened, self._unopened = None, error.problem
+        else:
+            file = self.home.journal(settings.store, settings.base_url)
+            same = old if old and old.db.file == file else None
+            self._opened = data, same or Journal(Database(file, self._changed), self.clock)
+        if old and not (self._opened and self._journal is old):
+            old.db.close()
+        self._reload.set()
+        self._changed()
+
+    async def _serve(self, resident: bool) -> None:
+        while not await self._claim():
+            await self.clock.sleep(1)
+            self._changed()
+        while True:
+            self._reload.clear()
+            opened = self._opened
+            async with asyncio.TaskGroup() as tasks:
+                work = opened and tasks.create_task(self._runner.run(*opened, resident=resident))
+                await self._reload.wait()
+                if work:
+                    work.cancel()
+            if opened:
+                opened[1].db.close()
+
+    async def _claim(self) -> bool:
+        try:
+            return await self.instance.claim(self._hear)
+        except AppError as error:
+            self._runner.fault = error.problem
+            return False
+
+    def _say(self, word: str) -> None:
+        if self.instance.held:
+            self._hear(word)
+        else:
+            self._spawn(self.instance.tell(word))
+
+    def _hear(self, word: str) -> None:
+        # The engine meets the same trouble with the journal, and reports it.
+        with contextlib.suppress(JournalError):
+            match word:
+                case "quit":
+                    self.quit_asked.set()
+                case "reload":
+                    self._load()
+                case "check":
+                    self._runner.check_now()
+                case "pause" | "resume":
+                    self._runner.pause(PAUSE_SECONDS if word == "pause" else None)
+        if self._opened:
+            self._journal.db.follow()
+        if self._runner.engine:
+            self._runner.engine.wake()
+        self._changed()
+
+    def _spawn(self, work: Coroutine[Any, Any, object]) -> None:
+        task = asyncio.ensure_future(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    def _changed(self) -> None:
+        for observer in self._observers:
+            observer()

@@ -1,0 +1,167 @@
+"""One cell as text, a code or a number. Cells are text, or typed by a workbook or database."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, time, timedelta
+from decimal import Decimal
+from typing import Any, TypeVar
+
+Row = Sequence[Any]
+T = TypeVar("T")
+
+LONGEST_CODE = 20
+_MEMO_SIZE = 20_000
+_PADDING = " \t\r\n\0\x1a\ufeff\xa0\u200b"
+
+
+class Memo(dict[Any, T]):
+    """A parser's results, so that `map(memo.__getitem__, column)` runs at the speed of C."""
+
+    def __init__(self, parse: Callable[[Any], T]) -> None:
+        self._parse = parse
+
+    def __missing__(self, cell: Any) -> T:
+        if len(self) >= _MEMO_SIZE:
+            self.clear()
+        value = self[cell] = self._parse(cell)
+        return value
+
+    def column(self, cells: Iterable[Any]) -> list[T]:
+        return list(map(self.__getitem__, cells))
+
+
+@dataclass(frozen=True, slots=True)
+class Bad:
+    """In place of a value. `why` follows the column's name in a sentence."""
+
+    why: str
+
+
+@dataclass(frozen=True, slots=True)
+class Unsure:
+    """A number such as 1,234 or 1.234, whose meaning depends on the decimal mark in use."""
+
+    written: str
+    with_point: Decimal
+
+
+def text(cell: Any) -> str:
+    if isinstance(cell, str):
+        return unicodedata.normalize("NFC", cell.strip(_PADDING).strip())
+    if cell is None:
+        return ""
+    if isinstance(cell, float):
+        return f"{cell:.15g}"
+    if isinstance(cell, bytes):
+        return text(cell.decode(errors="replace"))
+    return str(cell)
+
+
+def texts(cells: Sequence[Any]) -> list[str]:
+    try:
+        joined = "".join(cells)
+    except TypeError:
+        return list(map(text, cells))
+    return list(map(str.strip if joined.isascii() and joined.isprintable() else text, cells))
+
+
+def quoted(cell: Any) -> str:
+    """The cell for a message, only if it is short and all figures: it could be a person's name."""
+    written = text(cell)
+    figures = re.fullmatch(r"[-+$(]*\d{1,6}([.,]\d{1,4}){0,2}[-)%]?", written)
+    dated = re.fullmatch(r"\d{1,2}([-/.])\d\d?\1\d{2,4}|\d{4}([-/.])\d\d?\2\d\d?", written)
+    return f" ({written})" if figures or dated else ""
+
+
+_WRAPPED = re.compile(r'="(.*)"|(0|[1-9]\d*)\.0+')
+_SHORTENED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
+_SHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|NULL|DIV/0|SPILL|CALC)!|#+)")
+
+
+def identifier(cell: Any) -> str:
+    """Without the `.0` of a whole number, or the `="..."` that guards leading zeros."""
+    written = text(cell)
+    wrapped = _WRAPPED.fullmatch(written)
+    return (wrapped[1] or wrapped[2] or "").strip() if wrapped else written
+
+
+def code_fault(cell: Any) -> str | None:
+    code = identifier(cell)
+    cure = "export it again, with the code column as text"
+    if not code:
+        return "the code is empty"
+    if _SHORTENED.fullmatch(code):
+        return f"Excel has shortened the code to {code}; {cure}"
+    if isinstance(cell, date | time | timedelta):
+        return f"Excel has turned the code into a date; {cure}"
+    if _SHEET_ERROR.fullmatch(code):
+        return f"the code is the spreadsheet error {code}"
+    if len(code) > LONGEST_CODE:
+        return f"the code is over {LONGEST_CODE} characters"
+    if re.search(r"[\0-\x1f\x7f\ufffd]", code):
+        return "the code holds a character that cannot be printed"
+    return None
+
+
+_CURRENCY = r"(?:(?:US|CA?)?\$|[€£]|USD|CAD|EUR|GBP)"
+_NUMBER = re.compile(
+    rf"(?P<before>[-+(]?) ?(?P<currency>{_CURRENCY})? ?(?P<inside>[-(]?) ?"
+    r"(?P<digits>[0-9.,](?:[0-9.,' ]*[0-9.])?)(?P<power>[eE][-+]?[0-9]{1,2})?"
+    rf" ?{_CURRENCY}? ?(?P<after>[-)]?)"
+)
+_SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
+_POINT = re.compile(r"(\d*|[1-9]\d{0,2}([,' ])\d{3}(\2\d{3})*)(\.\d*)?")
+_COMMA = re.compile(r"(\d*|[1-9]\d{0,2}([.' ])\d{3}(\2\d{3})*)(,\d+)?")
+_TO_POINT = str.maketrans("", "", ",' ")
+_FROM_COMMA = str.maketrans(",", ".", ".' ")
+
+
+def _readings(cell: Any) -> tuple[Decimal | None, Decimal | None]:
+    """The cell's value if the decimal mark is a point, and if it is a comma."""
+    written = text(cell)
+    if not written.isascii():
+        written = re.sub("[\u2212\u2013]", "-", written)
+        written = re.sub("[\uff01-\uff5e\\s]", lambda m: unicodedata.normalize("NFKC", m[0]), written)
+    parts = _NUMBER.fullmatch(written) if len(written) <= 60 else None
+    if not parts or not (digits := parts["digits"]).strip(".,' "):
+        return None, None
+    sign = _SIGNS.get(parts["before"] + parts["inside"] + parts["after"])
+    if sign is None:
+        return None, None
+    power = parts["power"] or ""
+    point = comma = None
+    if _POINT.fullmatch(digits):
+        point = Decimal(sign + digits.translate(_TO_POINT) + power)
+    if point is not None and (power or parts["currency"] == "$" or not isinstance(cell, str)):
+        return point, point
+    if _COMMA.fullmatch(digits):
+        comma = Decimal(sign + digits.translate(_FROM_COMMA) + power)
+    return point, comma
+
+
+def number(cell: Any) -> Decimal | Unsure | Bad | None:
+    if not text(cell):
+        return None
+    point, comma = _readings(cell)
+    if point is not None and comma is not None and point != comma:
+        return Unsure(text(cell), point)
+    value = comma if point is None else point
+    return Bad(f"is not a number{quoted(cell)}") if value is None else value
+
+
+def is_number(cell: Any) -> bool:
+    return isinstance(number(cell), Decimal | Unsure)
+
+
+def uses_point(cells: Iterable[Any], *, semicolons: bool) -> bool:
+    """Whether a point is the decimal mark among these cells. Semicolons hint that it is not."""
+    shown = {(point is None, comma is None) for point, comma in map(_readings, set(cells))}
+    return (True, False) not in shown and ((False, True) in shown or not semicolons)
+
+
+def settle(value: Unsure, point: bool) -> Decimal | Bad:
+    if point:
+        return value.with_point
+    return Bad(f"could mean thousands or decimals{quoted(value.written)}; give it two decimals")

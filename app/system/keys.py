@@ -1,0 +1,98 @@
+"""Secrets, which live in the OS keyring and nowhere else. Every call may block."""
+
+import contextlib
+import re
+from enum import StrEnum
+from typing import Protocol
+
+from app.core.errors import Cause, KeyStoreError, Problem, SettingsError
+from app.system.home import Home
+from app.system.logs import hide
+
+
+class Key(StrEnum):
+    API = "api"
+    ABLY = "ably"
+    ODBC = "odbc"
+
+
+class Keys(Protocol):
+    def get(self, key: Key) -> str | None: ...
+
+    def set(self, key: Key, secret: str | None) -> None:
+        """None removes the key."""
+
+
+def clean_secret(key: Key, typed: str) -> str:
+    """What a person typed or pasted, checked for the key's form."""
+    secret = typed.lstrip("\ufeff")
+    secret = secret.rstrip("\r\n") if key is Key.ODBC else secret.strip()
+    if not secret:
+        raise SettingsError("Nothing was entered.")
+    if key is Key.API and not re.fullmatch(r"[A-Za-z0-9]{60}", secret):
+        raise SettingsError(
+            f"An API key is 60 letters and digits; this has {len(secret)} characters.",
+            "Copy the whole key again.",
+        )
+    if key is Key.ABLY and not re.fullmatch(r"[!-9;-~]+:[!-9;-~]+", secret):
+        raise SettingsError("An Ably key looks like name.id:secret.", "Copy the whole key again.")
+    hide(secret)
+    return secret
+
+
+class OsKeys:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+
+    def _service(self, key: Key) -> str:
+        return f"{self._home.name} ({key} key)"
+
+    def get(self, key: Key) -> str | None:
+        import keyring
+
+        try:
+            secret = keyring.get_password(self._service(key), key.value)
+        except Exception as error:  # each backend raises its own kinds
+            raise _unavailable() from error
+        if secret:
+            hide(secret)
+        return secret or None
+
+    def set(self, key: Key, secret: str | None) -> None:
+        import keyring.errors
+
+        try:
+            if secret is None:
+                with contextlib.suppress(keyring.errors.PasswordDeleteError):
+                    keyring.delete_password(self._service(key), key.value)
+            else:
+                keyring.set_password(self._service(key), key.value, secret)
+        except Exception as error:
+            raise _unavailable() from error
+        # The null backend takes a secret and keeps nothing.
+        if self.get(key) != secret:
+            raise _unavailable()
+
+
+class MemoryKeys:
+    """For the demo, which must not touch the keyring."""
+
+    def __init__(self, secrets: dict[Key, str | None]) -> None:
+        self._secrets = secrets
+
+    def get(self, key: Key) -> str | None:
+        return self._secrets.get(key)
+
+    def set(self, key: Key, secret: str | None) -> None:
+        self._secrets[key] = secret
+
+
+def _unavailable() -> KeyStoreError:
+    return KeyStoreError(
+        Problem(
+            Cause.KEYRING,
+            "This user's keyring is missing or locked, and keys are kept nowhere else.",
+            "On Windows, check that Credential Manager works. On Linux, start and unlock a "
+            "Secret Service such as GNOME Keyring.",
+        )
+    )

@@ -1,0 +1,58 @@
+"""The log file: bounded in size, and free of keys."""
+
+import contextlib
+import logging
+import os
+import shutil
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+MAX_LOG_BYTES = 2 * 1024 * 1024
+_secrets: set[str] = set()
+
+
+def hide(secret: str) -> None:
+    """Have `scrub` remove this secret from now on."""
+    # A very short password would blank ordinary words, and so give itself away.
+    _secrets.update(part for part in (secret, secret.rpartition(":")[2]) if len(part) >= 6)
+
+
+def scrub(text: str) -> str:
+    for secret in sorted(_secrets, key=len, reverse=True):
+        text = text.replace(secret, "[hidden]")
+    return text
+
+
+class _Formatter(logging.Formatter):
+    def format(self, record: logging.LogRecord) -> str:
+        return scrub(super().format(record))
+
+
+class _Handler(RotatingFileHandler):
+    def doRollover(self) -> None:
+        # Copied, not renamed: Windows refuses to rename a file that another program has open.
+        with contextlib.suppress(OSError):
+            shutil.copyfile(self.baseFilename, f"{self.baseFilename}.1")
+        os.truncate(self.baseFilename, 0)
+
+    def handleError(self, record: logging.LogRecord) -> None:
+        """A full disk must not stop the work, and the windowed program has no stream to tell."""
+
+
+def start_logging(folder: Path, *, verbose: bool = False) -> logging.Handler:
+    """Other libraries' records are left out, since the Ably SDK's hold keys and customer details."""
+    with contextlib.suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    handler = _Handler(
+        folder / "pos-catchup.log",
+        maxBytes=MAX_LOG_BYTES,
+        backupCount=1,
+        encoding="utf-8",
+        errors="replace",
+        delay=True,
+    )
+    handler.setFormatter(_Formatter("%(asctime)s %(levelname)s %(message)s"))
+    handler.addFilter(lambda record: record.name.partition(".")[0] in ("app", "asyncio"))
+    logging.getLogger().addHandler(handler)
+    logging.getLogger("app").setLevel(logging.DEBUG if verbose else logging.INFO)
+    return handler
