@@ -92,7 +92,7 @@ class Automatic:
         changed = {}
         for kind in context.data.sources:
             sent = context.ledger.digests(kind, context.today - WATCHED_DAYS * _DAY, last)
-            outcomes = await ask(partial(list, context.data.outcomes(kind, sent)))
+            outcomes = await context.data.judge(kind, sent)
             changed[kind] = [day for day, now in outcomes if now.digest not in ("", sent[day])]
         self._request(changed, "The store's data changed after these days were sent.")
 
@@ -113,7 +113,7 @@ class Automatic:
             facts.UNJUDGED_AFTER.get(db),
         )
         plan = await ask(partial(catchup.plan, evidence))
-        unjudged = {
+        unjudged: dict[DataType, date] = {
             kind: newest
             for kind, survey in surveys.items()
             if survey.problems and kind is not DataType.DAILY_CLOSE

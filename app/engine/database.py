@@ -1,4 +1,4 @@
-"""The journal's SQLite file: its format, and what happens when it is damaged or the disk is full."""
+"""The journal's SQLite file: its format, and what happens on damage or a full disk."""
 
 import contextlib
 import logging

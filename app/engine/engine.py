@@ -5,7 +5,7 @@ import contextlib
 import logging
 import random
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 
 from app.buyerkiosk.client import NO_KEY, Client
@@ -72,7 +72,7 @@ class Engine:
         self._secrets = secrets
         self._inbox = inbox
         self._mail = asyncio.Event()
-        self._doubt = lambda: None
+        self._doubt: Callable[[], None] = lambda: None
         self._lanes = [Lane(self._context, kind) for kind in DataType]
         self._watchers = [Watcher(self._context, kind) for kind in data.sources]
         self._automatic = Automatic(self._context)
@@ -94,7 +94,7 @@ class Engine:
         context, settings = self._context, self._context.data.settings
         with context.journal.db.writing():
             facts.OWNER.set(context.journal.db, (settings.store, settings.base_url))
-            context.publish(context.live)
+            context.publish(replace(context.live, resident=resident))
             context.journal.reconsider(context.data.sources)
             context.journal.hurry()
             context.report("key", None if self._secrets[Key.API] else NO_KEY)
@@ -180,6 +180,8 @@ class Engine:
     def _hurry(self) -> None:
         self._doubt()
         self._context.journal.hurry()
-        for task in (*self._lanes, *self._watchers):
-            task.hurry()
+        for lane in self._lanes:
+            lane.hurry()
+        for watcher in self._watchers:
+            watcher.hurry()
         self.wake()

@@ -50,6 +50,9 @@ class Live:
     """What the running engine says of itself. It means nothing once that engine has gone."""
 
     awake_since: float = 0
+    resident: bool = False
+    # Why it cannot work at all.
+    fault: Problem | None = None
     link: Link = Link(LinkState.OFF)  # noqa: RUF009
     paused_until: float | None = None
     findings: tuple[Finding, ...] = ()

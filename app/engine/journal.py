@@ -119,14 +119,13 @@ class Journal:
         job, state, since, due = sql.execute(
             "SELECT id, state, since, due FROM jobs WHERE latest AND kind = ? AND day = ?",
             [kind, day.isoformat()],
-        ).fetchone() or (None, None, 0, None)
+        ).fetchone() or (0, None, 0, 0)
         just_sent = state == State.SENT or (state == State.QUEUED and due > now)
         in_burst = request.origin is Origin.SERVER and 0 <= now - since < LONGEST_BURST
         due = now + BURST_LULL if just_sent and in_burst else 0
         path, valid, lacking = request.paths.get(kind), request.send_valid, request.lacking
         if state not in UNFINISHED:
-            if job is not None:
-                sql.execute("UPDATE jobs SET latest = 0 WHERE id = ?", [job])
+            sql.execute("UPDATE jobs SET latest = 0 WHERE id = ?", [job])
             return self._create(sql, kind, day, due, path, valid, early, lacking)
         sql.execute(
             "UPDATE jobs SET state = 'queued', due = :due, path = :path,"

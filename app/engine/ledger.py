@@ -68,7 +68,8 @@ class Ledger:
 
     def digests(self, kind: DataType, first: date, last: date) -> dict[date, str]:
         rows = self._db.rows(
-            "SELECT day, digest FROM sent WHERE kind = ? AND day BETWEEN ? AND ? AND state NOT NULL",
+            "SELECT day, digest FROM sent"
+            " WHERE kind = ? AND day BETWEEN ? AND ? AND state NOT NULL",
             [kind, first.isoformat(), last.isoformat()],
         )
         return {date.fromisoformat(day): digest for day, digest in rows}

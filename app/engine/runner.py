@@ -9,7 +9,8 @@ from collections.abc import Callable
 
 from app.core.backoff import pass_delay
 from app.core.clock import Clock
-from app.core.errors import AppError, Cause, KeyStoreError, Problem
+from app.core.errors import AppError, Cause, JournalError, KeyStoreError, Problem
+from app.engine import facts
 from app.engine.engine import INBOX_SIZE, Engine, Inbox
 from app.engine.journal import Journal
 from app.engine.store import StoreData
@@ -64,6 +65,8 @@ class Runner:
                     self._set_fault(None)
             except Exception as error:
                 self._set_fault(_problem_of(error), error)
+                with contextlib.suppress(JournalError):
+                    facts.LIVE.set(journal.db, facts.Live(resident=resident, fault=self.fault))
             finally:
                 self.engine = None
             failures += 1

@@ -31,6 +31,7 @@ from app.system.instance import Instance
 from app.system.keys import Key, Keys, OsKeys
 
 PAUSE_SECONDS = 3600
+CONFIG_LOOK = 60
 
 
 class Service:
@@ -56,6 +57,8 @@ class Service:
         self._unopened = Problem(Cause.SETTINGS, "POS Catchup is not set up.")
         self._reload = asyncio.Event()
         self._tasks: set[asyncio.Task[Any]] = set()
+        self._standing_by = False
+        self._loaded_stamp: object = None
         self._load()
 
     @property
@@ -76,15 +79,22 @@ class Service:
 
     @property
     def fault(self) -> Problem | None:
-        """Why this process's engine cannot work, if it cannot."""
-        return self._runner.fault
+        """Why the engine cannot work, if it cannot."""
+        if self._runner.fault or not self._standing_by:
+            return self._runner.fault
+        return facts.LIVE.get(self._journal.db).fault
+
+    @property
+    def resident_elsewhere(self) -> bool:
+        """Whether another process runs an engine that is there to stay."""
+        return self.instance.taken and facts.LIVE.get(self._journal.db).resident
 
     def subscribe(self, observer: Callable[[], None]) -> None:
         """It is called for every change, hundreds of times a second, and must only take note."""
         self._observers.append(observer)
 
     def start(self, *, resident: bool = True) -> None:
-        """Run the engine from when no other process does. A resident one also listens and checks."""
+        """Run the engine once no other process does. A resident one also listens and checks."""
         self._spawn(self._serve(resident))
 
     async def stop(self) -> None:
@@ -101,9 +111,10 @@ class Service:
             broken = [attention.standing(self._unopened)] if self.home.config.exists() else []
             return Overview(None, broken)
         store, db = self.data.settings.store, self._journal.db
-        faults = [attention.standing(self.fault)] if self.fault else []
         try:
-            live = facts.LIVE.get(db) if running and not self.fault else facts.Live()
+            live = facts.LIVE.get(db) if running and not self._runner.fault else facts.Live()
+            fault = self._runner.fault or live.fault
+            faults = [attention.standing(fault)] if fault else []
             return Overview(
                 store,
                 [*faults, *attention.gather(db, live, self.clock.now())],
@@ -192,6 +203,7 @@ class Service:
 
     def _load(self) -> None:
         old = self._opened and self._journal
+        self._loaded_stamp = self._config_stamp()
         try:
             settings = load_settings(self.home.config)
             data = StoreData(settings, self.keys, self.home.cache, self.clock)
@@ -206,16 +218,32 @@ class Service:
         self._reload.set()
         self._changed()
 
+    def _config_stamp(self) -> object:
+        try:
+            stat = self.home.config.stat()
+        except OSError:
+            return None
+        return stat.st_mtime_ns, stat.st_size
+
+    def _follow_config(self) -> None:
+        """An integrator may edit the file while the app runs."""
+        if self._config_stamp() != self._loaded_stamp:
+            self._load()
+
     async def _serve(self, resident: bool) -> None:
         while not await self._claim():
+            self._standing_by = True
             await self.clock.sleep(1)
             self._changed()
+        self._standing_by = False
         while True:
             self._reload.clear()
             opened = self._opened
             async with asyncio.TaskGroup() as tasks:
                 work = opened and tasks.create_task(self._runner.run(*opened, resident=resident))
-                await self._reload.wait()
+                while not self._reload.is_set():
+                    await self.clock.wait(self._reload, CONFIG_LOOK)
+                    self._follow_config()
                 if work:
                     work.cancel()
             if opened:
@@ -235,6 +263,7 @@ class Service:
             self._spawn(self.instance.tell(word))
 
     def _hear(self, word: str) -> None:
+        self._follow_config()
         # The engine meets the same trouble with the journal, and reports it.
         with contextlib.suppress(JournalError):
             match word:
@@ -248,7 +277,8 @@ class Service:
                     self._runner.pause(PAUSE_SECONDS if word == "pause" else None)
         if self._opened:
             self._journal.db.follow()
-        if self._runner.engine:
+        # An engine that is about to be replaced must not take up work under the old settings.
+        if self._runner.engine and not self._reload.is_set():
             self._runner.engine.wake()
         self._changed()
 

@@ -52,6 +52,9 @@ class StoreData:
     def records(self, kind: DataType, days: Collection[date]) -> int:
         return sum(o.totals.records for _, o in self.outcomes(kind, days) if o.totals)
 
+    async def judge(self, kind: DataType, days: Collection[date]) -> list[tuple[date, Outcome]]:
+        return await ask(lambda: list(self.outcomes(kind, days)))
+
     async def surveys(self) -> dict[DataType, Survey]:
         async def survey(kind: DataType) -> Survey:
             try:

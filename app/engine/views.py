@@ -13,7 +13,8 @@ from app.engine.database import Database
 from app.engine.journal import outcome_json
 
 _MATCHING = (
-    "instr(lower(request_id || ' ' || types || ' ' || notes || ' ' || refusal || ' ' || CASE origin "
+    "instr(lower(request_id || ' ' || types || ' ' || notes || ' ' || refusal || ' '"
+    " || CASE origin "
     + " ".join(f"WHEN '{origin}' THEN '{origin.label}'" for origin in Origin)
     + " END || ' ' || coalesce(first_day || ' ' || last_day, '')), lower(?1))"
     " OR length(?1) = 10 AND ?1 BETWEEN first_day AND last_day"
@@ -112,7 +113,8 @@ class Views:
     def requests(self, search: str = "", offset: int = 0, limit: int = 50) -> list[RequestView]:
         """Newest first. `search` is part of an ID, origin, type or note, or a day as YYYY-MM-DD."""
         rows = self._db.rows(
-            f"SELECT {_COLUMNS} FROM requests WHERE {_MATCHING} ORDER BY id DESC LIMIT ?2 OFFSET ?3",
+            f"SELECT {_COLUMNS} FROM requests WHERE {_MATCHING}"
+            " ORDER BY id DESC LIMIT ?2 OFFSET ?3",
             [search, limit, offset],
         )
         return [self._request(row) for row in rows]

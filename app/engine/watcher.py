@@ -69,7 +69,7 @@ class Watcher:
         stale = [day for day in jobs if stamps[day] != self._stamps.get(day)]
         changed = []
         if stale:
-            for day, outcome in await ask(lambda: list(data.outcomes(kind, stale))):
+            for day, outcome in await data.judge(kind, stale):
                 job, digest = jobs[day]
                 if outcome.state is State.WAITING:
                     del stamps[day]

@@ -10,7 +10,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 import charset_normalizer
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from app.core.errors import SettingsError
@@ -19,7 +19,7 @@ from app.core.settings import AblySettings, CloseSettings, LineSettings, Setting
 from app.core.text import plain
 
 MAX_CONFIG_BYTES = 1024 * 1024
-_PLACES = {
+_PLACES: dict[str, type[BaseModel]] = {
     "at the top of the file, above any [section]": Settings,
     "under [sales] or [buys]": LineSettings,
     "under [daily_close]": CloseSettings,

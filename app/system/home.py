@@ -16,9 +16,9 @@ class Home:
     is_default: bool = False
 
     @classmethod
-    def find(cls) -> "Home":
+    def find(cls, given: Path | None = None) -> "Home":
         default = platformdirs.user_data_path("POSCatchup", appauthor=False).resolve()
-        folder = Path(os.environ.get(HOME_VARIABLE) or default).expanduser().resolve()
+        folder = Path(given or os.environ.get(HOME_VARIABLE) or default).expanduser().resolve()
         return cls(folder, is_default=folder == default)
 
     @property

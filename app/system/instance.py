@@ -26,6 +26,15 @@ class Instance:
     def held(self) -> bool:
         return self._lock.is_locked
 
+    @property
+    def taken(self) -> bool:
+        """Whether any process has the role."""
+        try:
+            with FileLock(self._lock.lock_file, blocking=False):
+                return False
+        except OSError as error:
+            return isinstance(error, Timeout)
+
     async def claim(self, on_word: Callable[[str], None]) -> bool:
         """False if another process has the role."""
         try:

@@ -4,8 +4,10 @@ import contextlib
 import logging
 import os
 import shutil
+from collections.abc import Iterator
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
+from typing import TextIO
 
 MAX_LOG_BYTES = 2 * 1024 * 1024
 _secrets: set[str] = set()
@@ -39,8 +41,8 @@ class _Handler(RotatingFileHandler):
         """A full disk must not stop the work, and the windowed program has no stream to tell."""
 
 
-def start_logging(folder: Path, *, verbose: bool = False) -> logging.Handler:
-    """Other libraries' records are left out, since the Ably SDK's hold keys and customer details."""
+@contextlib.contextmanager
+def start_logging(folder: Path, *, verbose: bool = False) -> Iterator[None]:
     with contextlib.suppress(OSError):
         folder.mkdir(parents=True, exist_ok=True)
     handler = _Handler(
@@ -51,8 +53,24 @@ def start_logging(folder: Path, *, verbose: bool = False) -> logging.Handler:
         errors="replace",
         delay=True,
     )
+    logging.getLogger("app").setLevel(logging.DEBUG if verbose else logging.INFO)
+    with _attached(handler):
+        yield
+
+
+def echo_log(stream: TextIO) -> contextlib.AbstractContextManager[None]:
+    return _attached(logging.StreamHandler(stream))
+
+
+@contextlib.contextmanager
+def _attached(handler: logging.Handler) -> Iterator[None]:
     handler.setFormatter(_Formatter("%(asctime)s %(levelname)s %(message)s"))
+    # Other libraries' records are left out: the Ably SDK's hold keys and customer details.
     handler.addFilter(lambda record: record.name.partition(".")[0] in ("app", "asyncio"))
     logging.getLogger().addHandler(handler)
-    logging.getLogger("app").setLevel(logging.DEBUG if verbose else logging.INFO)
-    return handler
+    try:
+        yield
+    finally:
+        logging.getLogger().removeHandler(handler)
+        with contextlib.suppress(OSError):
+            handler.close()

@@ -1,0 +1,108 @@
+"""`status`, `check` and `support-bundle`: how things stand."""
+
+import json
+from collections.abc import Iterator
+from datetime import datetime, tzinfo
+from pathlib import Path
+
+from app.cli.report import problem_json
+from app.cli.terminal import Exit
+from app.core.errors import Cause
+from app.engine.checks import check_all
+from app.engine.overview import Overview
+from app.engine.service import Service
+from app.engine.support import write_bundle
+from app.engine.views import RequestView
+
+RECENT = 10
+
+
+async def status(service: Service, *, as_json: bool) -> Exit:
+    zone, running = service.data.zone, service.instance.taken
+    overview = service.overview(running=running)
+    requests = service.views.requests(limit=RECENT)
+    if as_json:
+        print(json.dumps(_json(overview, requests, running, zone), default=str))
+    else:
+        print(*_lines(overview, requests, running, zone), sep="\n")
+    settled = not overview.unfinished and not any(item.urgent for item in overview.attention)
+    return Exit.DONE if settled else Exit.OPEN
+
+
+def _lines(
+    overview: Overview, requests: list[RequestView], running: bool, zone: tzinfo
+) -> Iterator[str]:
+    def when(at: float | None) -> str:
+        return f"{datetime.fromtimestamp(at, zone):%Y-%m-%d %H:%M}" if at else "never"
+
+    work = ", ".join(f"{state.label}: {n:,}" for state, n in overview.unfinished.items())
+    yield f"Store       {overview.store}"
+    yield f"State       {overview.headline if running else 'Not running'}"
+    if running:
+        yield f"Connection  {overview.link_text}"
+    yield f"Last sent   {when(overview.last_success)}"
+    yield f"Open work   {work or 'none'}"
+    if overview.attention:
+        yield "\nNeeds attention"
+    for item in overview.attention:
+        yield f"  - {'. '.join(filter(None, [item.heading, str(item.problem)]))}"
+        yield from (f"      {line}" for line in item.bad[:5])
+    if requests:
+        yield "\nLatest requests"
+    for request in requests:
+        about = request.refusal or f"{request.start} to {request.end}"
+        yield f"  {when(request.received_at)}  {request.request_id}  {about}  {request.result}"
+
+
+def _json(
+    overview: Overview, requests: list[RequestView], running: bool, zone: tzinfo
+) -> dict[str, object]:
+    def when(at: float | None) -> str | None:
+        return datetime.fromtimestamp(at, zone).isoformat(timespec="seconds") if at else None
+
+    return {
+        "store": overview.store,
+        "running": running,
+        "health": overview.health,
+        "connection": overview.link,
+        "paused_until": when(overview.paused_until),
+        "last_success": when(overview.last_success),
+        "open_work": overview.unfinished,
+        "attention": [
+            {
+                **(problem_json(item.problem) or {}),
+                "urgent": item.urgent,
+                "types": item.types,
+                "days": item.days,
+            }
+            for item in overview.attention
+        ],
+        "requests": [
+            {
+                "request_id": request.request_id,
+                "origin": request.origin,
+                "received": when(request.received_at),
+                "start": request.start,
+                "end": request.end,
+                "types": request.types,
+                "refusal": request.refusal or None,
+                "states": request.counts,
+            }
+            for request in requests
+        ],
+    }
+
+
+async def check(service: Service) -> Exit:
+    code = Exit.DONE
+    async for verdict in check_all(service):
+        print(verdict)
+        if verdict.problem:
+            code = max(code, Exit.USAGE if verdict.problem.cause is Cause.SETTINGS else Exit.OPEN)
+    return code
+
+
+async def support_bundle(service: Service, file: Path) -> Exit:
+    await write_bundle(service, file)
+    print(f"Saved {file}. It holds no key, and none of the store's rows.")
+    return Exit.DONE

@@ -1,0 +1,56 @@
+"""`set-key` and `quit`, which installers and scripts use, and which need no settings."""
+
+import asyncio
+import getpass
+import sys
+import time
+
+from app.cli.terminal import Exit, warn
+from app.core.errors import SettingsError
+from app.system.home import Home
+from app.system.instance import Instance
+from app.system.keys import Key, OsKeys, clean_secret
+
+QUIT_PATIENCE = 30
+MAX_SECRET_BYTES = 4096
+_NAMES = {Key.API: "API key", Key.ABLY: "Ably key", Key.ODBC: "ODBC password"}
+
+
+async def set_key(home: Home, name: str, *, remove: bool, typed: bool) -> Exit:
+    key = Key(name)
+    if typed:
+        raise SettingsError(
+            "A secret is never taken from the command line, where others can see it.",
+            f"Run `pos-catchup set-key {key}`, and paste it when asked.",
+        )
+    OsKeys(home).set(key, None if remove else clean_secret(key, _secret(key)))
+    await Instance(home.folder, "engine").tell("reload")
+    print(f"The {_NAMES[key]} is {'no longer ' if remove else ''}in this user's keyring.")
+    return Exit.DONE
+
+
+def _secret(key: Key) -> str:
+    try:
+        if sys.stdin.isatty():
+            return getpass.getpass(f"{_NAMES[key]} (not shown): ")
+        return sys.stdin.buffer.readline(MAX_SECRET_BYTES).decode()
+    except EOFError:
+        return ""
+    except UnicodeDecodeError:
+        raise SettingsError("What was entered is not UTF-8 text.") from None
+
+
+async def quit_app(home: Home) -> Exit:
+    """Returns once the app has let go of the home."""
+    roles = [Instance(home.folder, role) for role in ("window", "engine")]
+    deadline = time.monotonic() + QUIT_PATIENCE
+    told = False
+    while holders := [role for role in roles if role.taken]:
+        if time.monotonic() > deadline:
+            warn("POS Catchup does not answer, and is still running.")
+            return Exit.OPEN
+        for holder in holders:
+            told |= await holder.tell("quit")
+        await asyncio.sleep(0.1)
+    print("POS Catchup has quit." if told else "POS Catchup was not running.")
+    return Exit.DONE
