@@ -1,0 +1,109 @@
+"""The app's colours and style, which follow the system's light or dark mode."""
+
+from enum import StrEnum
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+
+class Tone(StrEnum):
+    """Each is readable as text on a window or a card."""
+
+    TEXT = "text"
+    MUTED = "muted"
+    GOOD = "good"
+    BUSY = "busy"
+    WARN = "warn"
+    BAD = "bad"
+
+
+# Light, then dark.
+_COLOURS = {
+    "text": ("#1b2230", "#e8ebf1"),
+    "muted": ("#5a6475", "#a3acbb"),
+    "good": ("#17753f", "#5fd08d"),
+    "busy": ("#1d5fd0", "#7fb0ff"),
+    "warn": ("#945700", "#f2b84b"),
+    "bad": ("#c02b2b", "#ff8f87"),
+    "window": ("#f4f6f9", "#1b1e24"),
+    "card": ("#ffffff", "#252931"),
+    "line": ("#dde2ea", "#383e49"),
+    "edge": ("#b9c1ce", "#555e6d"),
+    "faint": ("#949dab", "#6f7887"),
+    "hover": ("#ebeff5", "#30353f"),
+    "chosen": ("#dfeafd", "#2a3d5f"),
+    "accent": ("#1d5fd0", "#2f6fe0"),
+    "pressed": ("#174da9", "#275fc2"),
+}
+
+_SHEET = """
+QFrame[card="true"] { background: $card; border: 1px solid $line; border-radius: 8px; }
+QPushButton { background: $card; border: 1px solid $edge; border-radius: 6px; padding: 6px 14px; }
+QPushButton:hover { background: $hover; }
+QPushButton:pressed, QPushButton:checked { background: $chosen; border-color: $busy; }
+QPushButton:focus { border: 2px solid $busy; padding: 5px 13px; outline: 0; }
+QPushButton[primary="true"] { background: $accent; border-color: $accent; color: white; }
+QPushButton[primary="true"]:hover { background: $pressed; }
+QPushButton[primary="true"]:focus { border-color: $text; }
+QPushButton:disabled, QPushButton[primary="true"]:disabled {
+    background: $window; border-color: $line; color: $faint; }
+QLineEdit { background: $card; border: 1px solid $edge; border-radius: 6px; padding: 5px 6px; }
+QLineEdit:focus { border-color: $busy; }
+QLineEdit:disabled { background: $window; border-color: $line; }
+QTableView, QTreeView, QListView, QPlainTextEdit { border: 1px solid $line; }
+QHeaderView::section { background: $card; color: $muted; border: 0;
+    border-bottom: 1px solid $line; padding: 6px; }
+QProgressBar { background: $line; border: 0; border-radius: 3px; max-height: 6px; }
+QProgressBar::chunk { background: $busy; border-radius: 3px; }
+QScrollArea { border: 0; }
+QTabWidget::pane { border: 0; border-top: 1px solid $line; top: -1px; }
+QTabBar { qproperty-drawBase: 0; outline: 0; }
+QTabBar::tab { color: $muted; padding: 9px 14px; border-bottom: 2px solid transparent; }
+QTabBar::tab:hover { color: $text; }
+QTabBar::tab:selected { color: $text; border-color: $busy; }
+QTabBar::tab:focus { background: $hover; }
+""" + "".join(f'QLabel[tone="{tone}"] {{ color: ${tone}; }}' for tone in Tone)
+
+_ROLES = {
+    "window": ("Window",),
+    "card": ("Base", "Button", "ToolTipBase"),
+    "hover": ("AlternateBase",),
+    "text": ("WindowText", "Text", "ButtonText", "ToolTipText"),
+    "muted": ("PlaceholderText",),
+    "accent": ("Highlight", "Accent"),
+    "busy": ("Link",),
+}
+
+
+def is_dark() -> bool:
+    return QApplication.palette().window().color().lightness() < 128
+
+
+def colour(name: str) -> QColor:
+    """A tone, or a surface such as "card" or "line", for the present mode."""
+    return QColor(_COLOURS[name][is_dark()])
+
+
+def apply(*, dark: bool | None = None) -> None:
+    """Style every window. Left to itself, it takes the system's mode."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    if dark is None:
+        scheme = app.styleHints().colorScheme()
+        dark = is_dark() if scheme == Qt.ColorScheme.Unknown else scheme == Qt.ColorScheme.Dark
+    colours = {name: pair[dark] for name, pair in _COLOURS.items()}
+    palette = QPalette(QColor(colours["card"]), QColor(colours["window"]))
+    for name, roles in _ROLES.items():
+        for role in roles:
+            palette.setColor(QPalette.ColorRole[role], QColor(colours[name]))
+    palette.setColor(QPalette.ColorRole.HighlightedText, QColor("white"))
+    for role in _ROLES["text"]:
+        disabled = QPalette.ColorGroup.Disabled
+        palette.setColor(disabled, QPalette.ColorRole[role], QColor(colours["faint"]))
+    # Windows 10's own style has no dark mode.
+    if not app.styleSheet():
+        app.setStyle("Fusion")
+    app.setPalette(palette)
+    app.setStyleSheet(Template(_SHEET).substitute(colours))
