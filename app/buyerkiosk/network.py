@@ -1,9 +1,12 @@
 """The PC's own certificates and proxy, and plain words for a connection that failed."""
 
+import contextlib
 import socket
 import ssl
+import sys
 import urllib.request
 from collections.abc import Iterator
+from fnmatch import fnmatchcase
 from functools import cache
 from urllib.parse import urlsplit
 
@@ -16,6 +19,7 @@ from app.core.settings import is_loopback
 # A certificate's `verify_code`: OpenSSL's X509_V_ERR_*, then Windows' CERT_E_*.
 _OUT_OF_DATE = (9, 10, 0x800B0101)
 _WRONG_NAME = (62, 64, 0x800B010F)
+_KEY = r"Software\Microsoft\Windows\CurrentVersion\Internet Settings"
 _SIGN_IN = "Open any site in a browser and sign in. If none asks, tell whoever runs the network."
 _CHECK_LINE = "Check the internet connection. The app will try again by itself."
 _CHECK_PROXY = "Check the PC's proxy settings, or ask whoever runs the network."
@@ -37,9 +41,9 @@ def proxy_for(url: str) -> str | None:
     if not parts.hostname or is_loopback(parts.hostname):
         return None
     # Only loopback is ever reached without TLS, so the proxy for HTTPS is the one that counts.
-    proxies = urllib.request.getproxies()
-    proxy = proxies.get("https") or proxies.get("all")
-    if not proxy or urllib.request.proxy_bypass(parts.netloc):
+    variables = urllib.request.getproxies_environment()
+    proxy = variables.get("https") or variables.get("all") or _windows_proxy(parts.hostname)
+    if not proxy or urllib.request.proxy_bypass_environment(parts.netloc):  # type: ignore[attr-defined]
         return None
     try:
         address = urlsplit(proxy if "://" in proxy else f"http://{proxy}")
@@ -48,6 +52,44 @@ def proxy_for(url: str) -> str | None:
     except ValueError:
         pass
     raise UnusableProxyError
+
+
+def _windows_proxy(host: str) -> str | None:
+    """urllib's own reading of the exceptions looks the host up in DNS, before Python 3.11.9."""
+    if sys.platform == "win32":
+        import winreg
+
+        with contextlib.suppress(OSError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, _KEY) as key:
+            if is_excepted(host, str(winreg.QueryValueEx(key, "ProxyOverride")[0])):
+                return None
+        return urllib.request.getproxies_registry().get("https")
+    return None
+
+
+def is_excepted(host: str, exceptions: str) -> bool:
+    """By a list in Windows' form, such as `*.example.com; <local>`."""
+    patterns = [entry.strip().removeprefix("https://") for entry in exceptions.lower().split(";")]
+    return any(
+        "." not in host if pattern == "<local>" else fnmatchcase(host, pattern.removesuffix(":443"))
+        for pattern in patterns
+    )
+
+
+def transport(url: str) -> httpx.AsyncHTTPTransport:
+    proxy = None
+    if address := proxy_for(url):
+        secure = address.startswith("https:")
+        proxy = httpx.Proxy(address, ssl_context=tls_context() if secure else None)
+    return httpx.AsyncHTTPTransport(verify=tls_context(), proxy=proxy)
+
+
+async def read_reply(response: httpx.Response, most_bytes: int) -> bytes:
+    content = b""
+    async for chunk in response.aiter_raw():
+        content += chunk
+        if len(content) > most_bytes:
+            raise httpx.ReadError("The reply is too long.")
+    return content
 
 
 def diagnose(error: BaseException, service: str, url: str = "") -> Problem:
@@ -63,7 +105,7 @@ def diagnose(error: BaseException, service: str, url: str = "") -> Problem:
         if isinstance(link, ssl.SSLError) and "WRONG_VERSION_NUMBER" in str(link):
             return portal(service)
         if isinstance(link, httpx.ProxyError):
-            return _proxy_refusal(str(link).startswith("407"), service)
+            return proxy_refusal(str(link).startswith("407"), service)
     if has(UnusableProxyError):
         title = "The PC's proxy setting is not the address of an HTTP proxy."
         return Problem(Cause.NETWORK, title, _CHECK_PROXY)
@@ -86,7 +128,7 @@ def portal(service: str) -> Problem:
     return Problem(Cause.PORTAL, title, _SIGN_IN)
 
 
-def _proxy_refusal(wants_password: bool, service: str) -> Problem:
+def proxy_refusal(wants_password: bool, service: str) -> Problem:
     what = "asks for a password" if wants_password else f"does not connect to {service}"
     remedy = f"Ask whoever runs the network to let {service} through."
     return Problem(Cause.NETWORK, f"The network's proxy {what}.", remedy)

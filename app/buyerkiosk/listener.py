@@ -1,0 +1,160 @@
+"""Keeps the store's Ably channel heard.
+
+The SDK can go deaf while it reports that it is connected, so it is pinged, and replaced on any
+doubt. Each client has a thread and a loop to itself: nothing that it does can stall the window,
+and nothing that it leaves behind outlives it.
+"""
+
+import asyncio
+import contextlib
+import random
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import TYPE_CHECKING
+
+from app.buyerkiosk.ably_faults import LinkError
+from app.buyerkiosk.side_loop import SideLoop
+from app.core.clock import Clock
+from app.core.errors import Cause, Problem
+from app.core.link import Link, LinkState
+from app.core.settings import Settings
+
+if TYPE_CHECKING:
+    from app.buyerkiosk.ably_client import AblyClient
+
+PING_EVERY = 20.0
+# With two hosts that each take 10 s to time out, a cleared fault is still noticed within 45 s.
+LONGEST_RETRY = 20.0
+_Check = Callable[[], Awaitable[None]]
+
+
+class Listener:
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        ably_key: str | None,
+        api_key: str | None,
+        clock: Clock,
+        on_request: Callable[[object], None],
+        on_link: Callable[[Link], None],
+        on_gap: Callable[[], None],
+    ) -> None:
+        self._enabled = bool(ably_key or settings.ably.auth_url)
+        self._wake = asyncio.Event()
+        self._dialer = _Dialer(settings, ably_key, api_key, on_request, self._wake.set)
+        self._clock = clock
+        self._on_link = on_link
+        self._on_gap = on_gap
+        self._link: Link | None = None
+        self._failures = 0
+
+    def doubt(self) -> None:
+        """Ping now or, if the link is down, try again now."""
+        self._wake.set()
+
+    async def run(self) -> None:
+        if not self._enabled:
+            self._report(Link(LinkState.OFF))
+            await asyncio.Event().wait()
+        self._report(Link(LinkState.CONNECTING))
+        while True:
+            try:
+                await self._listen()
+            except LinkError as error:
+                self._wake.clear()
+                self._report(Link(LinkState.DOWN, error.problem))
+            self._failures += 1
+            longest = min(LONGEST_RETRY, 1 << min(self._failures, 10))
+            await self._clock.wait(self._wake, random.uniform(longest / 2, longest))
+
+    async def _listen(self) -> None:
+        async with self._dialer.connect() as check:
+            missed = self._link != Link(LinkState.CONNECTING)
+            self._report(Link(LinkState.CONNECTED))
+            if missed:
+                self._on_gap()
+            while True:
+                await self._clock.wait(self._wake, PING_EVERY)
+                self._wake.clear()
+                await check()
+                self._failures = 0
+
+    def _report(self, link: Link) -> None:
+        if link != self._link:
+            self._link = link
+            self._on_link(link)
+
+
+async def try_ably(
+    settings: Settings, *, ably_key: str | None, api_key: str | None
+) -> Problem | None:
+    try:
+        async with _Dialer(settings, ably_key, api_key, lambda data: None, lambda: None).connect():
+            return None
+    except LinkError as error:
+        return error.problem
+
+
+class _Dialer:
+    def __init__(
+        self,
+        settings: Settings,
+        ably_key: str | None,
+        api_key: str | None,
+        on_request: Callable[[object], None],
+        on_end: Callable[[], None],
+    ) -> None:
+        self._settings = settings
+        self._keys = ably_key, api_key
+        self._on_request = on_request
+        self._on_end = on_end
+
+    @contextlib.asynccontextmanager
+    async def connect(self) -> AsyncIterator[_Check]:
+        """An attached client, on Ably's main host or, if that is out of reach, on a fallback."""
+        async with contextlib.AsyncExitStack() as stack:
+            try:
+                check = await stack.enter_async_context(self._client(fallback=False))
+            except LinkError as error:
+                unreachable = error.problem.cause in (Cause.NETWORK, Cause.SERVER)
+                if self._settings.ably.endpoint or not unreachable:
+                    raise
+                try:
+                    check = await stack.enter_async_context(self._client(fallback=True))
+                except LinkError:
+                    raise error from None
+            yield check
+
+    @contextlib.asynccontextmanager
+    async def _client(self, *, fallback: bool) -> AsyncIterator[_Check]:
+        home = asyncio.get_running_loop()
+
+        def on_request(data: object) -> None:
+            home.call_soon_threadsafe(self._on_request, data)
+
+        def on_end() -> None:
+            home.call_soon_threadsafe(self._on_end)
+
+        async def make() -> "AblyClient":
+            # Imported on the side loop, since it takes long enough to be felt in the window.
+            from app.buyerkiosk.ably_client import AblyClient, endpoint_for
+
+            endpoint = endpoint_for(self._settings, fallback=fallback)
+            return AblyClient(self._settings, endpoint, *self._keys, on_request, on_end)
+
+        async with SideLoop() as side:
+            client = await side.call(make())
+            side.finish_with(client.close)
+            await _named(side.call(client.open()))
+            yield lambda: _named(side.call(client.check()))
+
+
+async def _named(work: Awaitable[None]) -> None:
+    """A surprise in the SDK costs one connection. Its words are dropped: they may hold the key."""
+    try:
+        await work
+    except LinkError:
+        raise
+    except Exception as error:
+        title = f"The connection to Ably failed unexpectedly ({type(error).__name__})."
+        raise LinkError(Problem(Cause.INTERNAL, title, "If this lasts, tell support.")) from None
