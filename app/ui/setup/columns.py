@@ -1,0 +1,177 @@
+"""A source's real rows, and the drop-downs that say which column is which."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QGridLayout, QTableWidget, QTableWidgetItem, QWidget
+
+from app.core.readings import DataType, Sample
+from app.core.text import plain
+from app.ui import kit
+from app.ui.kit import Tone
+from app.ui.setup.controls import Choice, More, action, field, line
+
+_ACROSS = 4
+_SHOWN_ROWS = 4
+_LINE = {
+    "date": "Date",
+    "code": "Item code",
+    "description": "Description",
+    "quantity": "Quantity",
+    "price": "Price of one",
+    "price_total": "or price of the line",
+    "cost": "Cost of one",
+    "cost_total": "or cost of the line",
+}
+_IDS = {
+    "deptID": "Department",
+    "catID": "Category",
+    "subCatID": "Subcategory",
+    "sizeID": "Size",
+    "brandID": "Brand",
+}
+_CLOSE = {
+    "date": "Date",
+    "grossSalesRetail": "Gross sales",
+    "grossSalesCost": "Cost of sales",
+    "grossSalesNumber": "Number of sales",
+    "buyPaidCash": "Buys paid in cash",
+    "cashExpected": "Cash expected",
+    "cashActual": "Cash counted",
+    "cashVariance": "Cash over or short",
+}
+_RARE_CLOSE = {
+    "buyPaidDigital": "Buys paid digitally",
+    "buyPaidGiftCard": "Buys paid by gift card",
+    "paidOutGiftCard": "Gift cards paid out",
+}
+# The usual fields, then the rarer ones.
+_FIELDS = {
+    DataType.SALES: (_LINE, {**_IDS, "buyDate": "Date bought"}),
+    DataType.BUYS: (_LINE, _IDS),
+    DataType.DAILY_CLOSE: (_CLOSE, _RARE_CLOSE),
+}
+_OTHER_NAME_FOR_DATE = {DataType.BUYS: "buyDate", DataType.DAILY_CLOSE: "closingDate"}
+_EITHER = ({"price", "price_total"}, {"cost", "cost_total"})
+
+
+class Rows(QTableWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("Rows from the source")
+        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
+        self.setTabKeyNavigation(False)
+        self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(0)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        header = self.horizontalHeader()
+        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        header.setMaximumSectionSize(260)
+        header.setStretchLastSection(True)
+        header.setHighlightSections(False)
+
+    def fill(self, sample: Sample) -> None:
+        """Columns that are not used are greyed."""
+        self.clear()
+        self.setColumnCount(len(sample.headers))
+        self.setRowCount(len(sample.rows))
+        self.setHorizontalHeaderLabels([plain(header, 60) for header in sample.headers])
+        used = set(sample.mapping.values())
+        for row, cells in enumerate(sample.rows):
+            for column, (header, cell) in enumerate(zip(sample.headers, cells, strict=False)):
+                item = QTableWidgetItem(plain(cell))
+                if header not in used:
+                    item.setForeground(kit.colour(Tone.MUTED))
+                self.setItem(row, column, item)
+        self.resizeColumnsToContents()
+        rows = min(len(sample.rows), _SHOWN_ROWS) * self.verticalHeader().defaultSectionSize()
+        bar = self.horizontalScrollBar().sizeHint().height()
+        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + bar + 2)
+
+
+class Columns(QWidget):
+    """Only what a person chose goes in `chosen`; the source matches the rest by itself."""
+
+    edited = Signal()
+
+    def __init__(self, kind: DataType, chosen: Mapping[str, object]) -> None:
+        super().__init__()
+        self._kind = kind
+        self._sample = Sample()
+        self.boxes: dict[str, Choice] = {}
+        usual, rare = _FIELDS[kind]
+        self.chosen = self._by_our_names({name: str(theirs) for name, theirs in chosen.items()})
+        if kind is not DataType.DAILY_CLOSE:
+            self.chosen = {k: v for k, v in self.chosen.items() if k in usual or k in rare}
+        self._usual, self._rare = _grid(), _grid()
+        for name, words in usual.items():
+            self._add(self._usual, name, words)
+        for name, words in rare.items():
+            self._add(self._rare, name, words)
+        for name in self.chosen:
+            self._add(self._rare, name, plain(name, 40))
+        self.new_name = line("Another BuyerKiosk field", example="taxCollected")
+        self.add = action("Add", self._add_named, "Add the field")
+        self.reset = action("Match the columns afresh", self._reset)
+        note = "Other numbers go under their own names. Add a field to send one under another."
+        adding = [field(self.new_name, note, self.add)] if kind is DataType.DAILY_CLOSE else []
+        self.more = More("More columns", self._rare, *adding, kit.row(self.reset, None))
+        self.setLayout(kit.column(self._usual, self.more, spacing=4))
+
+    def values(self) -> dict[str, str]:
+        return dict(self.chosen)
+
+    def fill(self, sample: Sample) -> None:
+        self._sample = sample
+        matched = {**self._by_our_names(sample.mapping), **self.chosen}
+        headers = [(plain(header, 60), header) for header in sample.headers if header]
+        for name, box in self.boxes.items():
+            theirs = matched.get(name, "")
+            options = [("From the file's name" if name == "date" else "None", ""), *headers]
+            if theirs and theirs not in sample.headers:
+                options.append((f"{plain(theirs, 60)} (not found)", theirs))
+            box.offer(options, theirs)
+
+    def _by_our_names(self, mapping: Mapping[str, str]) -> dict[str, str]:
+        other = _OTHER_NAME_FOR_DATE.get(self._kind)
+        return {"date" if name == other else name: theirs for name, theirs in mapping.items()}
+
+    def _add(self, grid: QGridLayout, name: str, words: str) -> None:
+        if name in self.boxes:
+            return
+        box = Choice(words)
+        box.activated.connect(lambda: self._choose(name))
+        grid.addWidget(field(box), *divmod(grid.count(), _ACROSS))
+        self.boxes[name] = box
+
+    def _add_named(self) -> None:
+        if name := plain(self.new_name.text().strip(), 64):
+            last = next(reversed(self.boxes.values()))
+            self._add(self._rare, name, name)
+            self.setTabOrder(last, next(reversed(self.boxes.values())))
+            self.new_name.clear()
+            self.fill(self._sample)
+            self.boxes[name].setFocus()
+
+    def _choose(self, name: str) -> None:
+        theirs = self.chosen[name] = self.boxes[name].currentData()
+        for other, box in self.boxes.items():
+            if theirs and {name, other} in _EITHER and box.currentData():
+                self.chosen[other] = ""
+        self.edited.emit()
+
+    def _reset(self) -> None:
+        self.chosen.clear()
+        self.edited.emit()
+
+
+def _grid() -> QGridLayout:
+    grid = QGridLayout()
+    grid.setHorizontalSpacing(12)
+    grid.setVerticalSpacing(6)
+    for column in range(_ACROSS):
+        grid.setColumnStretch(column, 1)
+    return grid

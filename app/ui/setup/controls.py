@@ -1,0 +1,163 @@
+"""The small controls that the pages share. Each is given its accessible name when it is made."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from pydantic import TypeAdapter
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QRadioButton,
+    QSizePolicy,
+    QWidget,
+)
+
+from app.core.errors import Problem
+from app.ui import kit
+from app.ui.kit import Tone
+
+_MARKS = {Tone.GOOD: "✓", Tone.BUSY: "…", Tone.WARN: "!", Tone.BAD: "✕"}
+
+
+def text(words: str = "", tone: Tone = Tone.TEXT) -> QLabel:
+    """A label that a long path or name cannot stretch the page with."""
+    made = kit.label(words, tone, selectable=True)
+    made.setMinimumWidth(1)
+    return made
+
+
+def hint(words: str) -> QLabel:
+    return kit.label(words, Tone.MUTED)
+
+
+def line(name: str, value: object = None, example: str = "") -> QLineEdit:
+    made = QLineEdit("" if value is None else str(value))
+    made.setAccessibleName(name)
+    made.setPlaceholderText(example)
+    return made
+
+
+def tick(words: str, value: object) -> QCheckBox:
+    made = QCheckBox(words)
+    made.setAccessibleName(words)
+    # A file may say "false", in quotes.
+    made.setChecked(TypeAdapter(bool).validate_python(value))
+    return made
+
+
+def option(words: str) -> QRadioButton:
+    made = QRadioButton(words)
+    made.setAccessibleName(words)
+    return made
+
+
+def action(words: str, on_click: Callable[[], object], name: str = "") -> QPushButton:
+    made = kit.button(words, on_click)
+    made.setAccessibleName(name or words)
+    return made
+
+
+def group(*parts: kit.Part, spacing: int = 8, indent: int = 0) -> QWidget:
+    made = QWidget()
+    layout = kit.column(*parts, spacing=spacing)
+    layout.setContentsMargins(indent, 0, 0, 0)
+    made.setLayout(layout)
+    return made
+
+
+def field(control: QWidget, note: str = "", *beside: kit.Part) -> QWidget:
+    """A control under its name, with any buttons beside it and a note below."""
+    caption = kit.label(control.accessibleName(), wrap=False)
+    control.setAccessibleDescription(note)
+    return group(caption, kit.row(control, *beside), *([hint(note)] if note else []), spacing=4)
+
+
+def even(*parts: QWidget) -> QLayout:
+    """A row of equal widths."""
+    layout = kit.row(spacing=16)
+    for part in parts:
+        layout.addWidget(part, 1, Qt.AlignmentFlag.AlignTop)
+    return layout
+
+
+class Choice(QComboBox):
+    def __init__(self, name: str, options: Iterable[tuple[str, Any]] = (), value: Any = None):
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(8)
+        self.setMinimumHeight(self.fontMetrics().height() + 14)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
+        self.setStyleSheet("QComboBox { combobox-popup: 0; }")
+        self.setMaxVisibleItems(16)
+        self.offer(options, value)
+
+    def offer(self, options: Iterable[tuple[str, Any]], value: Any) -> None:
+        self.clear()
+        for words, data in options:
+            self.addItem(words, data)
+        self.setCurrentIndex(max(self.findData(value), 0))
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling the page past a drop-down must not change it."""
+        event.ignore()
+
+
+class More(QWidget):
+    """Rare settings, tucked away behind a button."""
+
+    def __init__(self, words: str, *parts: kit.Part, shown: bool = False) -> None:
+        super().__init__()
+        self._words = words
+        self._inside = group(*parts, spacing=14)
+        self.toggle = action(words, lambda: self.reveal(self._inside.isHidden()))
+        self.toggle.setStyleSheet(
+            "QPushButton { background: none; border: 1px solid transparent; padding: 3px 2px;"
+            " color: palette(link); } QPushButton:focus { border-color: palette(link); }"
+        )
+        self.setLayout(kit.column(kit.row(self.toggle, None), self._inside))
+        self.reveal(shown)
+
+    def reveal(self, shown: bool = True) -> None:
+        self._inside.setVisible(shown)
+        self.toggle.setText(f"{'▾' if shown else '▸'} {self._words}")
+        self.toggle.setAccessibleDescription("Shown" if shown else "Hidden")
+
+
+class Status(QWidget):
+    """How a test stands, told by a mark as well as by colour. It takes no room until it speaks."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.tone: Tone | None = None
+        self._mark = kit.heading("", 1, wrap=False)
+        self._mark.setFixedWidth(16)
+        self._mark.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter)
+        self._words = text()
+        self._words.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.setLayout(kit.row(self._mark, self._words, spacing=6))
+        self.hide()
+
+    def text(self) -> str:
+        return self._words.text()
+
+    def say(self, words: str, tone: Tone) -> None:
+        self.tone = tone
+        kit.say(self._mark, _MARKS[tone], tone)
+        kit.say(self._words, words, tone)
+        self.show()
+
+    def fail(self, problem: Problem) -> None:
+        self.say(str(problem), Tone.BAD)
+
+    def clear(self) -> None:
+        self.tone = None
+        self._words.clear()
+        self.hide()

@@ -1,0 +1,93 @@
+"""One day's totals, to compare with the till's own report."""
+
+import asyncio
+from collections.abc import Collection
+from datetime import date
+
+from PySide6.QtWidgets import QWidget
+
+from app.core.outcomes import Outcome, State, Totals
+from app.core.readings import DataType
+from app.core.text import count, day_text, money, plain
+from app.engine.store import StoreData
+from app.ui import kit
+from app.ui.kit import Tone
+from app.ui.setup.controls import Choice, Status, text
+
+_SHOWN_NOTES = 3
+
+
+def totals_text(kind: DataType, totals: Totals) -> str:
+    if kind is DataType.DAILY_CLOSE:
+        return f"{count(totals.records, 'figure')}  ·  gross sales {money(totals.value)}"
+    parts = [count(totals.lines, "line"), count(totals.quantity, "item")]
+    amounts = (("value", totals.value), ("cost", totals.cost))
+    shown = [f"{name} {money(amount)}" for name, amount in amounts if amount]
+    return "  ·  ".join([*parts, *(shown or ["no prices or costs"])])
+
+
+class DayTotals(QWidget):
+    def __init__(self, kind: DataType) -> None:
+        super().__init__()
+        self._kind = kind
+        self._data: StoreData | None = None
+        self._adding: asyncio.Task[None] | None = None
+        self.day = Choice("Day to total")
+        self.day.setFixedWidth(self.fontMetrics().horizontalAdvance("Wed, May 28, 2026") + 48)
+        self.day.activated.connect(self._day_chosen)
+        self.figures = text()
+        self.figures.setFont(kit.strong(self.font()))
+        self.status = Status()
+        self.notes = text(tone=Tone.MUTED)
+        top = kit.row(kit.label("Totals for", wrap=False), self.day, spacing=12)
+        top.addWidget(self.figures, 1)
+        self.setLayout(kit.column(kit.card(top, self.status, self.notes, spacing=6, margin=10)))
+
+    async def fill(self, data: StoreData, days: Collection[date], today: date) -> None:
+        """Starts on the day last chosen, or else on the newest that has ended."""
+        self._data = data
+        newest = max((day for day in days if day < today), default=max(days))
+        options = [(f"{day:%a}, {day_text(day)}", day.toordinal()) for day in sorted(days)[::-1]]
+        chosen = self.day.currentData()
+        kept = chosen and date.fromordinal(chosen) in days
+        self.day.offer(options, chosen if kept else newest.toordinal())
+        await self._add_up(data)
+
+    def forget(self) -> None:
+        if self._adding:
+            self._adding.cancel()
+        self._data = None
+        self.hide()
+
+    def _day_chosen(self) -> None:
+        if self._adding:
+            self._adding.cancel()
+        if self._data:
+            self._adding = kit.run(self, self._add_up(self._data), self.status.fail)
+
+    async def _add_up(self, data: StoreData) -> None:
+        self.figures.setText("Adding up…")
+        self.status.clear()
+        self.notes.hide()
+        self.show()
+        try:
+            [(_, outcome)] = await data.judge(
+                self._kind, [date.fromordinal(self.day.currentData())]
+            )
+        finally:
+            data.release()
+        self._tell(outcome)
+
+    def _tell(self, outcome: Outcome) -> None:
+        totals = outcome.totals
+        self.figures.setText(totals_text(self._kind, totals) if totals else outcome.state.label)
+        if outcome.bad:
+            words = f"This day would be held: {count(len(outcome.bad), 'line')} cannot be sent."
+            self.status.say(f"{words} The totals leave out those codes.", Tone.WARN)
+        elif outcome.problem:
+            held = "This day would be held. " if outcome.state is State.HELD else ""
+            self.status.say(f"{held}{outcome.problem}", Tone.WARN)
+        notes = [f"Row {bad.row}: {bad.reason}" for bad in outcome.bad[:_SHOWN_NOTES]]
+        notes = notes or list(outcome.notes[:_SHOWN_NOTES])
+        self.notes.setText("\n".join(plain(note, 300) for note in notes))
+        self.notes.setVisible(bool(notes))

@@ -1,0 +1,166 @@
+"""The window that the wizard and the settings share: a list of pages, a page, and buttons."""
+
+import asyncio
+from collections.abc import Coroutine
+from typing import Any
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QFrame, QListWidget, QPushButton, QStackedWidget, QWidget
+
+from app.core.errors import AppError
+from app.core.readings import DataType
+from app.core.settings import Settings
+from app.engine.service import Service
+from app.system.keys import Key
+from app.ui import kit
+from app.ui.setup.controls import Status, action
+from app.ui.setup.draft import Draft, Table
+from app.ui.setup.forecast_page import ForecastPage
+from app.ui.setup.live_page import LivePage
+from app.ui.setup.page import Page
+from app.ui.setup.sending_page import SendingPage
+from app.ui.setup.source_page import SourcePage
+from app.ui.setup.store_page import StorePage
+
+# With a title bar and a taskbar, this fits 1280 by 720, which is 1080p at 150%.
+SIZE = QSize(1000, 630)
+_LIST_STYLE = """
+QListWidget { border: 0; border-right: 1px solid palette(alternate-base); padding: 16px 8px;
+    outline: 0; }
+QListWidget::item { padding: 8px; border-radius: 6px; border: 2px solid transparent; }
+QListWidget::item:selected { background: palette(highlight); color: white; }
+QListWidget::item:focus { border-color: palette(text); }
+"""
+
+
+class Frame(kit.Dialog):
+    def __init__(
+        self,
+        service: Service,
+        parent: QWidget | None,
+        title: str,
+        save: str,
+        *,
+        wanted: set[Key | DataType],
+        demo: bool,
+    ) -> None:
+        """What is `wanted` starts ready to be filled in, though it is not set up."""
+        super().__init__(parent, title)
+        self.draft = draft = Draft(service)
+        self.store = StorePage(draft)
+        self.live = LivePage(draft, wants_key=Key.ABLY in wanted)
+        self.sources = {kind: SourcePage(draft, kind, wanted=kind in wanted) for kind in DataType}
+        self.sending = SendingPage(draft, demo=demo)
+        self.forecast = ForecastPage(draft, save)
+        self.pages = [self.store, self.live, *self.sources.values(), self.sending, self.forecast]
+        draft.follow(self._values)
+        self.work: asyncio.Task[None] | None = None
+
+        self.list = QListWidget()
+        self.list.setAccessibleName("Pages")
+        self.list.setStyleSheet(_LIST_STYLE)
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setFixedWidth(self.fontMetrics().horizontalAdvance(self.forecast.name) + 84)
+        self._stack = QStackedWidget()
+        for page in self.pages:
+            self.list.addItem(page.name)
+            layout = kit.column(page)
+            layout.setContentsMargins(24, 16, 24, 8)
+            self._stack.addWidget(kit.scrolling(layout))
+            page.edited.connect(self.start_over)
+        self.store.edited.connect(self._forget_tests)
+        self.list.currentRowChanged.connect(self._turn)
+        self.complaint = Status()
+        self.cancel = action("Cancel", self.reject)
+        self.primary = kit.button(save, lambda: self._begin(self.proceed()), primary=True)
+        self._save = save
+
+    def lay_out(self, *buttons: QPushButton) -> None:
+        self._buttons = buttons
+        footer = kit.row(spacing=8)
+        footer.setContentsMargins(24, 10, 24, 12)
+        footer.addWidget(self.complaint, 100, Qt.AlignmentFlag.AlignVCenter)
+        footer.addStretch(1)
+        for button in buttons:
+            footer.addWidget(button, 0, Qt.AlignmentFlag.AlignBottom)
+        rule = QFrame()
+        rule.setProperty("card", True)
+        rule.setFixedHeight(1)
+        right = kit.column(self._stack, rule, footer, spacing=0)
+        self.setLayout(kit.row(self.list, right, spacing=0))
+        self.setMinimumSize(800, 480)
+        self.resize(SIZE.boundedTo(self.screen().availableSize() - QSize(16, 40)))
+
+    @property
+    def page(self) -> Page:
+        return self.pages[self._stack.currentIndex()]
+
+    def go_to(self, page: Page) -> None:
+        self.list.setCurrentRow(self.pages.index(page))
+
+    def start_over(self) -> None:
+        """What the main button was doing, or last said, no longer holds."""
+        if self.work and self.work is not asyncio.current_task(self.work.get_loop()):
+            self.work.cancel()
+        self.complaint.clear()
+        self.name_button(self._save)
+
+    def name_button(self, words: str) -> None:
+        self.primary.setText(words)
+        self.primary.setAccessibleName(words)
+
+    async def proceed(self) -> None:
+        """What the main button does."""
+        raise NotImplementedError
+
+    async def checked(self) -> Settings:
+        """The whole draft. A page with something wrong is shown, and its error raised."""
+        for page in self.pages:
+            try:
+                await page.check()
+            except AppError:
+                self.go_to(page)
+                raise
+        return self.draft.settings()
+
+    async def save(self, settings: Settings) -> None:
+        self._freeze(True)
+        try:
+            # Once begun, saving is seen through even if the window is closed.
+            await asyncio.shield(self.draft.service.apply(settings, self.draft.secrets()))
+        except AppError:
+            self._freeze(False)
+            raise
+        with kit.reporting(self.parentWidget()):
+            self.sending.save_start_at_login()
+        self.work = None
+        self.accept()
+
+    def done(self, result: int) -> None:
+        self.start_over()
+        self._forget_tests()
+        super().done(result)
+
+    def _begin(self, work: Coroutine[Any, Any, None]) -> None:
+        if self.work and not self.work.done():
+            work.close()
+            return
+        self.complaint.clear()
+        self.work = kit.run(self, work, self.complaint.fail)
+
+    def _freeze(self, frozen: bool) -> None:
+        for part in (self._stack, self.list, *self._buttons):
+            part.setEnabled(not frozen)
+
+    def _values(self) -> Table:
+        return {name: value for page in self.pages for name, value in page.values().items()}
+
+    def _forget_tests(self) -> None:
+        for page in self.pages:
+            page.forget_test()
+
+    def _turn(self, row: int) -> None:
+        self._stack.setCurrentIndex(row)
+        self.start_over()
+        self.forecast.forget_test()
+        self.page.entered()

@@ -1,0 +1,63 @@
+"""The wizard's pages, in any order."""
+
+from PySide6.QtWidgets import QWidget
+
+from app.core.readings import DataType
+from app.core.settings import Settings
+from app.engine.service import Service
+from app.system.keys import Key
+from app.ui import kit
+from app.ui.setup.frame import Frame
+
+
+class SettingsDialog(Frame):
+    def __init__(
+        self,
+        service: Service,
+        parent: QWidget | None = None,
+        *,
+        focus: Key | DataType | None = None,
+        demo: bool = False,
+    ) -> None:
+        wanted = {focus} if focus else set()
+        title = f"{kit.APP_NAME} settings"
+        super().__init__(service, parent, title, "Save", wanted=wanted, demo=demo)
+        self.lay_out(self.cancel, self.primary)
+        self._focus(focus)
+
+    async def proceed(self) -> None:
+        settings = await self.checked()
+        saved = self.draft.saved
+        if self.page is not self.forecast and _may_send_more(saved, settings):
+            self.go_to(self.forecast)
+            self.complaint.say("Check what this will send, then press Save.", kit.Tone.WARN)
+        else:
+            await self.save(settings)
+
+    def _focus(self, focus: Key | DataType | None) -> None:
+        databases = [page for page in self.sources.values() if page.place.values().get("odbc")]
+        if isinstance(focus, DataType):
+            self.go_to(self.sources[focus])
+            self.page.focus_first()
+        elif focus is Key.ABLY:
+            self.go_to(self.live)
+            (self.live.token if self.live.by_token.isChecked() else self.live.key).setFocus()
+        elif focus is Key.ODBC and databases:
+            self.go_to(databases[0])
+            databases[0].place.password.setFocus()
+        else:
+            self.go_to(self.store)
+            (self.store.key if focus is Key.API else self.list).setFocus()
+
+
+def _may_send_more(old: Settings | None, new: Settings) -> bool:
+    """Whether saving starts a catch-up of data, or to a store, that has had none."""
+
+    def caught_up(settings: Settings) -> set[object]:
+        return {
+            (settings.store, settings.base_url, kind, source.path, source.sqlite, source.odbc)
+            for kind, source in settings.sources.items()
+            if settings.auto_catchup
+        }
+
+    return bool(caught_up(new) - (caught_up(old) if old else set()))

@@ -1,0 +1,161 @@
+"""One type of data: where it is, how its columns match, and what a day adds up to."""
+
+import csv
+from collections.abc import Coroutine, Iterable
+from typing import Any
+
+from PySide6.QtWidgets import QWidget
+
+from app.core.errors import SettingsError, SourceError
+from app.core.readings import DataType
+from app.core.settings import Settings
+from app.core.text import count, plain, span_text
+from app.engine import preview
+from app.system.keys import Key
+from app.ui import kit
+from app.ui.kit import Tone
+from app.ui.setup.columns import Columns, Rows
+from app.ui.setup.controls import Choice, More, even, field, group, line, tick
+from app.ui.setup.day_totals import DayTotals
+from app.ui.setup.draft import Draft, Table
+from app.ui.setup.page import Page
+from app.ui.setup.place import Place
+
+_WORDS = {
+    DataType.SALES: ("Where are the sales?", "One row for each item sold."),
+    DataType.BUYS: ("Where are the buys?", "One row for each item bought from a customer."),
+    DataType.DAILY_CLOSE: ("Where is the daily close?", "The till's end-of-day figures."),
+}
+_ORDERS = (("Month first: 03/04 is March 4", "mdy"), ("Day first: 03/04 is April 3", "dmy"))
+
+
+class Options(QWidget):
+    def __init__(self, kind: DataType, start: Table) -> None:
+        super().__init__()
+        self.order = Choice("Dates are written", _ORDERS, start.get("date_order"))
+        if kind is DataType.DAILY_CLOSE:
+            self._list, self.ticks = "known_fields", {}
+            self.names = line("Other fields that BuyerKiosk knows", example="taxCollected")
+        else:
+            self._list = "ignore_codes"
+            self.names = line("Item codes to ignore", example="BAG, GIFTCARD")
+            self.ticks = {
+                "combine_lines": tick(
+                    "Combine a day's lines that have the same code (recommended)",
+                    start.get("combine_lines", True),
+                ),
+                "files_add_up": tick(
+                    "Each register has its own file, so a day's files add up",
+                    start.get("files_add_up", False),
+                ),
+            }
+        self.names.setText(_joined(map(str, start.get(self._list, ()))))
+        top = even(field(self.order), field(self.names, "With commas between them."))
+        self.more = More("More options", top, *self.ticks.values())
+        self.setLayout(kit.column(self.more))
+
+    def values(self) -> Table:
+        [names] = csv.reader([plain(self.names.text(), 32767)], skipinitialspace=True)
+        return {
+            "date_order": self.order.currentData(),
+            self._list: [name.strip() for name in names if name.strip()],
+            **{name: box.isChecked() for name, box in self.ticks.items()},
+        }
+
+
+def _joined(names: Iterable[str]) -> str:
+    quoted = ('"{}"'.format(n.replace('"', '""')) if {",", '"'} & set(n) else n for n in names)
+    return ", ".join(quoted)
+
+
+class SourcePage(Page):
+    shows_findings = True
+
+    def __init__(self, draft: Draft, kind: DataType, *, wanted: bool) -> None:
+        super().__init__(draft, kind.label)
+        self.kind = kind
+        start = draft.start.get(kind.section) or {}
+        # A place is read unasked only if it was saved or read before: never because it was typed.
+        self._known = bool(draft.saved and start)
+        self.place = Place(draft, kind, start, wanted=wanted)
+        self.rows = Rows()
+        self.columns = Columns(kind, start.get("columns", {}))
+        self.totals = DayTotals(kind)
+        self.options = Options(kind, start)
+        self._found = group(self.rows, self.columns)
+        parts = (self.place, self.status, self._found, self.totals, self.options)
+        self.lay_out(*_WORDS[kind], *parts, spacing=8)
+        self._found.hide()
+        self.totals.hide()
+        self.options.setVisible(bool(self.place.values()))
+        self.place.edited.connect(self._moved)
+        self.place.asked.connect(self.test)
+        self.columns.edited.connect(self._read_again)
+        self.options.order.activated.connect(self._read_again)
+        self.options.names.textEdited.connect(self.touch)
+        self.options.names.editingFinished.connect(self.entered)
+        for box in self.options.ticks.values():
+            box.clicked.connect(self._read_again)
+
+    def values(self) -> Table:
+        place = self.place.values()
+        rest = {"columns": self.columns.values(), **self.options.values()}
+        return {self.kind.section: {**place, **rest} if place else None}
+
+    def entered(self) -> None:
+        self.place.refresh()
+        if self._known and not self.testing:
+            self.test(asked=False)
+
+    async def check(self) -> None:
+        await self.draft.require_leave(Key.ODBC, self._settings())
+
+    def trial(self, *, asked: bool) -> Coroutine[Any, Any, None] | None:
+        return self._read(asked) if self.place.values() else None
+
+    def forget_test(self) -> None:
+        super().forget_test()
+        self.totals.forget()
+
+    def _settings(self) -> Settings:
+        self.place.check()
+        return self.draft.settings(self.kind.section)
+
+    def _moved(self) -> None:
+        self._known = False
+        self._found.hide()
+        self.options.setVisible(bool(self.place.values()))
+        self.touch()
+
+    def _read_again(self) -> None:
+        self.touch()
+        self.entered()
+
+    async def _read(self, asked: bool) -> None:
+        settings = self._settings()
+        if asked:
+            self.draft.allow(Key.ODBC, settings)
+        self.status.say("Reading", Tone.BUSY)
+        data = await self.draft.data(settings)
+        self._known = True
+        sample = await preview.sample(data, self.kind)
+        self.rows.fill(sample)
+        self.rows.setVisible(bool(sample.headers))
+        self.columns.fill(sample)
+        # A column chosen for another file may be the very reason why nothing was found.
+        self._found.setVisible(bool(sample.headers or self.columns.chosen))
+        source = settings.sources[self.kind]
+        if sample.headers:
+            self.place.reachable = source.path or source.sqlite
+        if sample.problem:
+            raise SourceError(sample.problem)
+        survey = (await data.surveys())[self.kind]
+        if days := survey.days:
+            await self.totals.fill(data, days, self.draft.service.clock.today(data.zone))
+        if survey.problems:
+            raise SourceError(survey.problems[0])
+        if not days:
+            raise SettingsError("This can be read, but it holds no days.", "Check the date column.")
+        found = f"Found {count(len(days), 'day')}, {span_text(min(days), max(days))}."
+        shown = f" These rows are from {plain(sample.file, 60)}." if source.path else ""
+        self.status.say(found + shown, Tone.GOOD)

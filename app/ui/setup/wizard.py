@@ -1,0 +1,85 @@
+"""The first run: the pages one after another, each tested before the next."""
+
+import asyncio
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from app.core.readings import DataType
+from app.engine.service import Service
+from app.system.keys import Key
+from app.ui import kit
+from app.ui.kit import Tone
+from app.ui.setup.controls import action
+from app.ui.setup.frame import Frame
+
+# After this many seconds of a test, the person may go on without it.
+PATIENCE = 3.0
+
+
+class SetupWizard(Frame):
+    def __init__(
+        self, service: Service, parent: QWidget | None = None, *, demo: bool = False
+    ) -> None:
+        # Where a settings file leaves a type out, that is taken as meant.
+        wanted: set[Key | DataType] = {Key.ABLY}
+        if not (service.settings and service.settings.sources):
+            wanted.update(DataType)
+        super().__init__(
+            service, parent, f"Set up {kit.APP_NAME}", "Finish", wanted=wanted, demo=demo
+        )
+        self._reached = 0
+        self._warned = False
+        self.back = action("Back", lambda: self.list.setCurrentRow(self.list.currentRow() - 1))
+        self.lay_out(self.cancel, self.back, self.primary)
+        for page in self.pages:
+            page.tested.connect(self._test_ended)
+        self.go_to(self.store)
+        self.store.store.setFocus()
+
+    def start_over(self) -> None:
+        super().start_over()
+        self._offer(anyway=False)
+        here = self.list.currentRow()
+        self._reached = max(self._reached, here)
+        self.back.setVisible(here > 0)
+        for row, page in enumerate(self.pages):
+            item = self.list.item(row)
+            item.setText(f"{row + 1}   {page.name}")
+            usable = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+            item.setFlags(usable if row <= self._reached else Qt.ItemFlag.NoItemFlags)
+
+    async def proceed(self) -> None:
+        page = self.page
+        await page.check()
+        if not self._warned:
+            unseen = page.shows_findings and not page.testing
+            if not page.testing:
+                page.test(asked=False)
+            if page.testing:
+                # The last page's findings are there to be read first, so it is not waited for.
+                last = page is self.forecast
+                await asyncio.wait([page.testing], timeout=0 if last else PATIENCE)
+                if page.status.tone is not Tone.GOOD:
+                    self._offer(anyway=True)
+                    return
+                if unseen:
+                    return
+        if page is self.forecast:
+            await self.save(await self.checked())
+        else:
+            self._reached = max(self._reached, self.list.currentRow() + 1)
+            self.start_over()
+            self.list.setCurrentRow(self.list.currentRow() + 1)
+            self.page.focus_first()
+
+    def _offer(self, *, anyway: bool) -> None:
+        self._warned = anyway
+        if self.page is self.forecast:
+            self.name_button("Finish anyway" if anyway else "Finish")
+        else:
+            self.name_button("Continue anyway" if anyway else "Next")
+
+    def _test_ended(self) -> None:
+        if self.page.status.tone is Tone.GOOD:
+            self._offer(anyway=False)
