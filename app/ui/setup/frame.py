@@ -102,6 +102,7 @@ class Frame(kit.Dialog):
         """What the main button was doing, or last said, no longer holds."""
         if self.work and self.work is not asyncio.current_task(self.work.get_loop()):
             self.work.cancel()
+            self.work = None
         self.complaint.clear()
         self.name_button(self._save)
 

@@ -86,6 +86,13 @@ class SendingPage(Page):
         if not self._answers.checkedButton():
             raise SettingsError("Say whether another program uploads each day.")
 
+    def insist_on_answer(self) -> None:
+        """A settings file that is silent on the question has not answered it."""
+        if self.draft.saved and "send_every_day" not in self.draft.saved.model_fields_set:
+            self._answers.setExclusive(False)
+            self.other_uploads.setChecked(False)
+            self._answers.setExclusive(True)
+
     def save_start_at_login(self) -> None:
         if self.at_login.isChecked() != self._started_at_login:
             autostart.set_enabled(self.draft.service.home, self.at_login.isChecked())

@@ -28,6 +28,7 @@ class SetupWizard(Frame):
         super().__init__(
             service, parent, f"Set up {kit.APP_NAME}", "Finish", wanted=wanted, demo=demo
         )
+        self.sending.insist_on_answer()
         self._reached = 0
         self._warned = False
         self.back = action("Back", lambda: self.list.setCurrentRow(self.list.currentRow() - 1))
