@@ -6,12 +6,15 @@ plain, because much of it comes from files and servers.
 
 import asyncio
 import contextlib
+import os
+import re
+import sys
 from collections.abc import Callable, Coroutine, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QFont
+from PySide6.QtCore import QObject, Qt, QTimer, QUrl
+from PySide6.QtGui import QDesktopServices, QFont
 from PySide6.QtWidgets import (
     QBoxLayout,
     QDialog,
@@ -20,14 +23,17 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QPlainTextEdit,
     QPushButton,
     QScrollArea,
     QVBoxLayout,
     QWidget,
 )
+from shiboken6 import isValid
 
 from app.core.errors import AppError, Problem
-from app.ui.theme import Tone, colour
+from app.engine.threads import in_thread
+from app.ui.theme import Tone, colour, follow_system
 
 __all__ = ["Tone", "colour"]
 
@@ -74,6 +80,22 @@ def say(target: QLabel, text: str, tone: Tone = Tone.TEXT) -> None:
         target.style().polish(target)
 
 
+def shorten(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
+
+
+def breakable(text: str) -> str:
+    """Let a label wrap inside a long path, which would otherwise widen its window."""
+    return re.sub(r"\S{60}(?=\S)", "\\g<0>\N{ZERO WIDTH SPACE}", text)
+
+
+def text_box(name: str) -> QPlainTextEdit:
+    """For text that is read and copied."""
+    made = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+    made.setAccessibleName(name)
+    return made
+
+
 def button(
     text: str, on_click: Callable[[], object] | None = None, *, primary: bool = False
 ) -> QPushButton:
@@ -90,6 +112,25 @@ def button(
     if on_click:
         made.clicked.connect(clicked)
     return made
+
+
+def acknowledge(pressed: QPushButton, text: str) -> None:
+    """Show for a moment that a button did its work."""
+    if pressed.text() != text:
+        usual = pressed.text()
+        pressed.setMinimumWidth(pressed.width())
+        pressed.setText(text)
+        QTimer.singleShot(2000, pressed, lambda: pressed.setText(usual))
+
+
+@contextlib.contextmanager
+def disabled(widget: QWidget) -> Iterator[None]:
+    widget.setEnabled(False)
+    try:
+        yield
+    finally:
+        if isValid(widget):
+            widget.setEnabled(True)
 
 
 def row(*parts: Part, spacing: int = 8, margin: int = 0) -> QHBoxLayout:
@@ -122,6 +163,7 @@ def card(*parts: Part, spacing: int = 8, margin: int = 16) -> QFrame:
 
 def scrolling(layout: QLayout) -> QScrollArea:
     inside = QWidget()
+    inside.setProperty("inside", True)
     inside.setLayout(layout)
     area = QScrollArea()
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -130,10 +172,27 @@ def scrolling(layout: QLayout) -> QScrollArea:
     return area
 
 
+class Blank(QFrame):
+    """Stands where there is nothing to list."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setProperty("card", True)
+        self.title, self._detail = heading(scale=1.25), label(tone=Tone.MUTED)
+        for line in (self.title, self._detail):
+            line.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self.setLayout(column(None, self.title, self._detail, None, margin=40))
+
+    def say(self, title: str, detail: str) -> None:
+        self.title.setText(title)
+        self._detail.setText(detail)
+
+
 class Dialog(QDialog):
     """It is deleted when it closes, which also ends its `run` tasks."""
 
     def __init__(self, parent: QWidget | None, title: str = APP_NAME) -> None:
+        follow_system()
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -206,13 +265,35 @@ def run(
         if link:
             QObject.disconnect(link)
         if not task.cancelled() and (error := task.exception()):
-            task.get_loop().call_exception_handler({"message": "Task failed", "exception": error})
+            sys.excepthook(type(error), error, error.__traceback__)
 
     task = asyncio.ensure_future(guarded())
     _running.add(task)
     link = owner.destroyed.connect(lambda: task.cancel())
     task.add_done_callback(done)
     return task
+
+
+async def breathe() -> None:
+    """Let Qt paint and take clicks. A sleep of 0 would only let other tasks run."""
+    await asyncio.sleep(0.002)
+
+
+async def end_tasks() -> None:
+    for task in _running:
+        task.cancel()
+    await asyncio.gather(*_running, return_exceptions=True)
+
+
+def open_path(owner: QWidget, path: Path) -> None:
+    """In the program that the system has for it. Looking for it may block, on a dead share."""
+
+    async def look() -> None:
+        found = await in_thread(lambda: os.path.exists(path))  # noqa: PTH110
+        if not (found and QDesktopServices.openUrl(QUrl.fromLocalFile(path))):
+            tell(owner.window(), "That cannot be opened.", breakable(f"Look for it at {path}"))
+
+    run(owner, look())
 
 
 def save_as(

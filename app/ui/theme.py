@@ -27,6 +27,8 @@ _COLOURS = {
     "busy": ("#1d5fd0", "#7fb0ff"),
     "warn": ("#945700", "#f2b84b"),
     "bad": ("#c02b2b", "#ff8f87"),
+    "sent": ("#4cb27a", "#3d9e68"),
+    "partial": ("#e59a13", "#f2b84b"),
     "window": ("#f4f6f9", "#1b1e24"),
     "card": ("#ffffff", "#252931"),
     "line": ("#dde2ea", "#383e49"),
@@ -57,7 +59,18 @@ QHeaderView::section { background: $card; color: $muted; border: 0;
     border-bottom: 1px solid $line; padding: 6px; }
 QProgressBar { background: $line; border: 0; border-radius: 3px; max-height: 6px; }
 QProgressBar::chunk { background: $busy; border-radius: 3px; }
+QTableView#requests, QTableView#days { border: 0; outline: 0; selection-color: $text;
+    selection-background-color: $chosen; }
+QTableView#days::item { padding: 0 3px; border: 0; }
+QTableView#days::item:selected { background: $chosen; }
 QScrollArea { border: 0; }
+QScrollArea#clear, QScrollArea#clear > QWidget > QWidget[inside="true"] { background: $card; }
+QScrollBar:vertical { background: transparent; width: 12px; }
+QScrollBar::handle:vertical { background: $edge; border-radius: 3px; margin: 2px 1px 2px 5px;
+    min-height: 32px; }
+QScrollBar::handle:vertical:hover { background: $faint; }
+QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical { height: 0; }
+QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical { background: none; }
 QTabWidget::pane { border: 0; border-top: 1px solid $line; top: -1px; }
 QTabBar { qproperty-drawBase: 0; outline: 0; }
 QTabBar::tab { color: $muted; padding: 9px 14px; border-bottom: 2px solid transparent; }
@@ -84,6 +97,14 @@ def is_dark() -> bool:
 def colour(name: str) -> QColor:
     """A tone, or a surface such as "card" or "line", for the present mode."""
     return QColor(_COLOURS[name][is_dark()])
+
+
+def follow_system() -> None:
+    """Style the app when its first window opens, and whenever the system's mode changes."""
+    app = QApplication.instance()
+    if isinstance(app, QApplication) and not app.styleSheet():
+        apply()
+        app.styleHints().colorSchemeChanged.connect(lambda: apply())
 
 
 def apply(*, dark: bool | None = None) -> None:

@@ -1,0 +1,194 @@
+"""One request: its days and types, their totals and notes, and what can be done with it."""
+
+import asyncio
+import re
+from collections.abc import AsyncIterator
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QApplication, QFrame, QHeaderView, QProgressBar, QTableWidgetItem
+
+from app.core.outcomes import State, Totals
+from app.core.readings import DataType
+from app.core.text import count, day_text, money
+from app.engine.service import Service
+from app.engine.threads import in_thread
+from app.engine.views import JobView, RequestView
+from app.ui import kit, words
+from app.ui.activity.entry import origin_text
+from app.ui.activity.table import LazyTable
+from app.ui.theme import Tone, colour
+
+SLICE = 400
+# Each heading, and the widest text expected under it.
+_COLUMNS = {
+    "Day": "May 30, 2000",
+    "Type": "Earliest date",
+    "Result": "",
+    "Lines": "00,000",
+    "Value": "000,000.00",
+    "Cost": "00,000.00",
+}
+_FIRST_FIGURE = 3
+
+
+class Detail(QFrame):
+    def __init__(self, service: Service) -> None:
+        super().__init__()
+        self.setProperty("card", True)
+        self.request: RequestView | None = None
+        self._service = service
+        self._summing: asyncio.Task[None] | None = None
+        self.title = kit.heading(scale=1.25)
+        self.about = kit.label(tone=Tone.MUTED, selectable=True)
+        self.result = kit.label()
+        self.totals = kit.label(tone=Tone.MUTED)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Progress")
+        self.days = LazyTable("Days", len(_COLUMNS), self._fetch, _cells)
+        self._lay_out_days()
+        self.notes = kit.text_box("Notes")
+        self.notes.setFixedHeight(self.fontMetrics().lineSpacing() * 4 + 12)
+        self._retry = kit.button("Try again", lambda: service.retry(self._id))
+        self._cancel = kit.button("Stop sending", self._ask_to_cancel)
+        self._copy = kit.button("Copy ID", self._copy_id)
+        self._export = kit.button("Export CSV…", self._ask_to_export)
+        top = kit.column(self.title, self.about, self.result, self.totals, spacing=4)
+        buttons = kit.row(self._retry, self._cancel, None, self._copy, self._export)
+        layout = kit.column(top, self.progress, self.days, self.notes, None, buttons, margin=16)
+        layout.setStretchFactor(self.days, 1000)
+        self.setLayout(layout)
+
+    def _lay_out_days(self) -> None:
+        self.days.setObjectName("days")
+        self.days.setTextElideMode(Qt.TextElideMode.ElideRight)
+        metrics = self.fontMetrics()
+        self.days.verticalHeader().setDefaultSectionSize(metrics.height() + 10)
+        for column, (name, widest) in enumerate(_COLUMNS.items()):
+            self.days.setHorizontalHeaderItem(column, _cell(column, name))
+            self.days.setColumnWidth(column, metrics.horizontalAdvance(widest) + 20)
+        self.days.horizontalHeader().setSectionResizeMode(2, QHeaderView.ResizeMode.Stretch)
+        self.days.picked.connect(self._show_notes)
+
+    def show_request(self, request: RequestView) -> None:
+        old, self.request = self.request, request
+        if old is None or (old.request_id, old.refusal) != (request.request_id, request.refusal):
+            self.days.show_rows(0)
+        self.title.setText(words.request_title(request))
+        about = [origin_text(request, self._service.clock.now()), kit.shorten(self._id, 44)]
+        self.about.setText("\n".join(["  ·  ".join(about), *request.notes]))
+        kit.say(self.result, request.refusal or request.result, words.request_tone(request))
+        self.progress.setVisible(request.sending)
+        self.progress.setRange(0, max(request.total, 1))
+        self.progress.setValue(request.done)
+        self.days.setVisible(bool(request.total))
+        self.days.show_rows(request.total)
+        self._export.setVisible(bool(request.total))
+        self._retry.setVisible(not (request.complete or request.sending or request.refusal))
+        self._cancel.setVisible(request.unfinished)
+        if chosen := self.days.selectedRanges():
+            if job := self.days.rows.get(chosen[0].topRow()):
+                self._show_notes(job)
+        else:
+            self.notes.hide()
+        if request != old:
+            self.totals.hide()
+            if self._summing:
+                self._summing.cancel()
+            if request.total and not request.sending:
+                self._summing = kit.run(self, self._sum(request), lambda _: None)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and self.isVisible():
+            self.days.redraw()
+        super().changeEvent(event)
+
+    @property
+    def _id(self) -> str:
+        return self.request.request_id if self.request else ""
+
+    def _fetch(self, offset: int, limit: int) -> list[JobView]:
+        return self._service.views.jobs(self._id, offset, limit)
+
+    def _show_notes(self, job: JobView) -> None:
+        text = "\n".join(_remarks(job))
+        self.notes.setVisible(bool(text))
+        if text != self.notes.toPlainText():
+            self.notes.setPlainText(text)
+
+    async def _jobs(self, request: RequestView) -> AsyncIterator[JobView]:
+        """In slices, between which the window and the uploads go on."""
+        for offset in range(0, request.total, SLICE):
+            await kit.breathe()
+            for job in self._service.views.jobs(request.request_id, offset, SLICE):
+                yield job
+
+    async def _sum(self, request: RequestView) -> None:
+        sums: dict[DataType, Totals] = {}
+        async for job in self._jobs(request):
+            totals = job.outcome.totals
+            if job.kind and totals and job.outcome.state in (State.SENT, State.PARTIAL):
+                sums[job.kind] = sums.get(job.kind, Totals()) + totals
+        parts = [f"{k.label} {words.amount_text(k, sums[k])}" for k in DataType if k in sums]
+        self.totals.setText("  ·  ".join(parts))
+        self.totals.setVisible(bool(parts))
+
+    def _copy_id(self) -> None:
+        QApplication.clipboard().setText(self._id)
+        kit.acknowledge(self._copy, "Copied")
+
+    def _ask_to_cancel(self) -> None:
+        kit.confirm(
+            self.window(),
+            f"Stop sending {self.title.text()}?",
+            "What has been sent stays with BuyerKiosk. The rest is left until someone asks again.",
+            "Stop sending",
+            partial(self._service.cancel, self._id),
+            no="Keep sending",
+        )
+
+    def _ask_to_export(self) -> None:
+        request = self.request
+        assert request
+        name = re.sub(r"[^A-Za-z0-9_-]+", "_", request.request_id)[:80]
+        kit.save_as(
+            self.window(),
+            "Export as CSV",
+            f"{name}.csv",
+            lambda file: kit.run(self, self._write(request, file)),
+        )
+
+    async def _write(self, request: RequestView, file: Path) -> None:
+        from app.engine.support import export_csv
+
+        jobs = [job async for job in self._jobs(request)]
+        await in_thread(partial(export_csv, file, [(request.request_id, jobs)]))
+        kit.acknowledge(self._export, "Saved")
+
+
+def _remarks(job: JobView) -> list[str]:
+    outcome = job.outcome
+    return [str(part) for part in (outcome.problem, *outcome.bad, *outcome.notes) if part]
+
+
+def _cell(column: int, text: str) -> QTableWidgetItem:
+    cell = QTableWidgetItem(text)
+    side = Qt.AlignmentFlag.AlignRight if column >= _FIRST_FIGURE else Qt.AlignmentFlag.AlignLeft
+    cell.setTextAlignment(side | Qt.AlignmentFlag.AlignVCenter)
+    return cell
+
+
+def _cells(job: JobView) -> list[QTableWidgetItem]:
+    outcome, figures = job.outcome, ["", "", ""]
+    if (totals := outcome.totals) and job.kind is DataType.DAILY_CLOSE:
+        figures = ["", money(totals.value), ""]
+    elif totals:
+        figures = [f"{totals.lines:,}", money(totals.value), money(totals.cost)]
+    result = outcome.state.label
+    if outcome.notes and not outcome.problem:
+        result += f", {count(len(outcome.notes), 'note')}"
+    texts = [day_text(job.day) if job.day else "", job.label, result, *figures]
+    cells = [_cell(column, text) for column, text in enumerate(texts)]
+    cells[2].setForeground(colour(words.TONES[outcome.state]))
+    return cells

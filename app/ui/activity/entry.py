@@ -1,0 +1,72 @@
+"""One request, as it is drawn in the list."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, Qt
+from PySide6.QtGui import QFontMetrics, QPainter, QPen
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+
+from app.engine.views import RequestView
+from app.ui import kit, words
+from app.ui.activity.table import LazyTable
+from app.ui.theme import Tone, colour
+
+_PAD = 11
+_GAP = 3
+
+
+def entry_height(metrics: QFontMetrics) -> int:
+    return 3 * metrics.height() + 2 * _GAP + 2 * _PAD + 2
+
+
+def origin_text(request: RequestView, now: float) -> str:
+    return f"{request.origin.label}, {words.when_text(request.received_at, now)}"
+
+
+class EntryDelegate(QStyledItemDelegate):
+    def __init__(self, table: LazyTable[RequestView], now: Callable[[], float]) -> None:
+        super().__init__(table)
+        self._table = table
+        self._now = now
+
+    def paint(
+        self,
+        painter: QPainter,
+        option: QStyleOptionViewItem,
+        index: QModelIndex | QPersistentModelIndex,
+    ) -> None:
+        request = self._table.rows.get(index.row())
+        if request is None:
+            return
+        box = self._table.visualRect(index)
+        font, tone = self._table.font(), words.request_tone(request)
+        painter.save()
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if self._table.selectionModel().isSelected(index):
+            painter.setPen(QPen(colour("busy")) if self._table.hasFocus() else Qt.PenStyle.NoPen)
+            painter.setBrush(colour("chosen"))
+            painter.drawRoundedRect(box.toRectF().adjusted(0.5, 1.5, -0.5, -1.5), 6, 6)
+        step = QFontMetrics(font).height() + _GAP
+        line = QRect(box.x() + 28, box.y() + _PAD, box.width() - 28 - _PAD, step - _GAP)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(colour(tone))
+        painter.drawEllipse(box.x() + _PAD, line.center().y() - 3, 8, 8)
+        for text, ink, face in (
+            (words.request_title(request), Tone.TEXT, kit.strong(font)),
+            (origin_text(request, self._now()), Tone.MUTED, font),
+            (request.result, Tone.MUTED if tone is Tone.GOOD else tone, font),
+        ):
+            painter.setFont(face)
+            painter.setPen(colour(ink))
+            fitted = painter.fontMetrics().elidedText(
+                text, Qt.TextElideMode.ElideRight, line.width()
+            )
+            painter.drawText(line, Qt.AlignmentFlag.AlignVCenter, fitted)
+            line.translate(0, step)
+        if request.sending:
+            painter.setPen(Qt.PenStyle.NoPen)
+            done = line.width() * request.done // request.total
+            for width, ink_name in ((line.width(), "edge"), (done, "busy")):
+                painter.setBrush(colour(ink_name))
+                painter.drawRoundedRect(line.x(), line.y() + 1, width, 4, 2, 2)
+        painter.restore()

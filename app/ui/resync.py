@@ -1,0 +1,181 @@
+"""Sending days again by hand: choose them, see what will go, and send."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable, Collection
+from datetime import date, timedelta
+from functools import partial
+from typing import cast
+
+from PySide6.QtCore import QDate, QTimer
+from PySide6.QtWidgets import QCheckBox, QDateEdit, QPushButton
+
+from app.core.errors import AppError, Cause, Problem
+from app.core.readings import FIRST_REAL_DAY, DataType
+from app.core.request import manual_days
+from app.core.text import count, span_text
+from app.engine.preview import preview
+from app.engine.service import Service
+from app.ui import kit
+from app.ui.resync_preview import Preview
+from app.ui.theme import Tone
+
+TYPING_MS = 200
+
+
+def presets(today: date) -> dict[str, tuple[date, date]]:
+    """None takes in today, which is not over."""
+    yesterday = today - timedelta(1)
+    month_end = today.replace(day=1) - timedelta(1)
+    return {
+        "Yesterday": (yesterday, yesterday),
+        "Last 7 days": (today - timedelta(7), yesterday),
+        "Last 30 days": (today - timedelta(30), yesterday),
+        "Last month": (month_end.replace(day=1), month_end),
+    }
+
+
+class ResyncDialog(kit.Dialog):
+    def __init__(self, service: Service, on_begun: Callable[[str], None]) -> None:
+        today, sources = service.today, service.data.sources
+        super().__init__(None, "Resync")
+        self._service = service
+        self._on_begun = on_begun
+        self._reading: asyncio.Task[None] | None = None
+        self._typing = QTimer(self, singleShot=True, interval=TYPING_MS)
+        self._typing.timeout.connect(self._read)
+        self._choices: dict[QPushButton, tuple[date, date]] = {}
+        quick = [self._choice(name, span) for name, span in presets(today).items()]
+        gaps = [i for i in service.overview().attention if i.problem.cause is Cause.SUSPECTED_GAP]
+        offers = [
+            kit.row(
+                kit.label("May be missing:", Tone.WARN, wrap=False),
+                self._choice(span_text(*span), span, gap.types),
+                None,
+            )
+            for gap in gaps[:2]
+            for span in [(gap.days[0], gap.days[-1])]
+        ]
+        self.first, self.last = self._picker("First day", today), self._picker("Last day", today)
+        self.length = kit.label(tone=Tone.MUTED, wrap=False)
+        self.types = {kind: QCheckBox(kind.label) for kind in DataType}
+        for kind, box in self.types.items():
+            box.setEnabled(kind in sources)
+            box.toggled.connect(self._changed)
+        self.preview = Preview(self.types)
+        self.warning = kit.label(tone=Tone.MUTED)
+        self.send = kit.button("Send", self._send, primary=True)
+        dates = kit.row(
+            kit.label("From", wrap=False),
+            self.first,
+            kit.label("to", wrap=False),
+            self.last,
+            self.length,
+            None,
+        )
+        self.setLayout(
+            kit.column(
+                kit.heading("Send days to BuyerKiosk again"),
+                kit.column(kit.row(*quick), *offers),
+                dates,
+                self.preview,
+                self.warning,
+                kit.row(None, self.send, kit.button("Cancel", self.reject)),
+                spacing=14,
+                margin=20,
+            )
+        )
+        if gaps:
+            self.choose(gaps[0].days[0], gaps[0].days[-1], gaps[0].types)
+        else:
+            self.choose(*presets(today)["Last 7 days"])
+        self.send.setFocus()
+        self.resize(600, 470 + 38 * len(offers))
+
+    @property
+    def span(self) -> tuple[date, date]:
+        return cast(date, self.first.date().toPython()), cast(date, self.last.date().toPython())
+
+    def choose(self, first: date, last: date, types: Collection[DataType] = ()) -> None:
+        """With no types, all that are set up."""
+        for kind, box in self.types.items():
+            box.setChecked(box.isEnabled() and (kind in types or not types))
+        self._set_span(first, last)
+
+    def _set_span(self, first: date, last: date) -> None:
+        self.first.setDate(_qt(first))
+        self.last.setDate(_qt(last))
+        self._changed()
+
+    def _choice(
+        self, name: str, span: tuple[date, date], types: Collection[DataType] = ()
+    ) -> QPushButton:
+        act = partial(self.choose, *span, types) if types else partial(self._set_span, *span)
+        button = kit.button(name, act)
+        button.setCheckable(True)
+        button.setAutoDefault(False)
+        self._choices[button] = span
+        return button
+
+    def _picker(self, name: str, today: date) -> QDateEdit:
+        picker = QDateEdit(calendarPopup=True, displayFormat="MMM d, yyyy")
+        picker.setAccessibleName(name)
+        picker.setDateRange(_qt(FIRST_REAL_DAY), _qt(today))
+        picker.setMinimumSize(picker.sizeHint().width() + 16, picker.fontMetrics().height() + 14)
+        picker.dateChanged.connect(self._changed)
+        return picker
+
+    @property
+    def _kinds(self) -> list[DataType]:
+        return [kind for kind, box in self.types.items() if box.isChecked()]
+
+    def _changed(self) -> None:
+        if self._reading:
+            self._reading.cancel()
+        self._typing.stop()
+        for button, span in self._choices.items():
+            button.setChecked(span == self.span)
+        self.send.setEnabled(False)
+        self.length.clear()
+        self.warning.clear()
+        try:
+            days = manual_days(*self.span)
+            today = self._service.today
+        except AppError as error:
+            self._refuse(error.problem)
+            return
+        self.length.setText(count(len(days), "day"))
+        self.preview.begin(self._kinds, len(days))
+        if not self._kinds:
+            self._refuse(Problem(Cause.SETTINGS, "Tick at least one kind of data to send."))
+            return
+        warnings = ["Nothing is counted twice: BuyerKiosk updates the lines that it has."]
+        if DataType.DAILY_CLOSE in self._kinds:
+            warnings.append("A daily close replaces the one that BuyerKiosk has for that day.")
+        if days[-1] == today:
+            warnings.append("Today is not over, so it goes now and again when it ends.")
+        self.warning.setText("\n".join(warnings))
+        self.send.setEnabled(True)
+        self._typing.start()
+
+    def _refuse(self, problem: Problem) -> None:
+        self.preview.refuse(str(problem))
+
+    def _read(self) -> None:
+        self._reading = kit.run(self, self._count(), self._refuse)
+
+    async def _count(self) -> None:
+        outcomes = preview(self._service.data, *self.span, self._kinds)
+        async with contextlib.aclosing(outcomes):
+            async for day, kind, outcome in outcomes:
+                self.preview.add(day, kind, outcome)
+        self.preview.show_tallies()
+
+    def _send(self) -> None:
+        request_id = self._service.resync(*self.span, self._kinds)
+        self.accept()
+        self._on_begun(request_id)
+
+
+def _qt(day: date) -> QDate:
+    return QDate(day.year, day.month, day.day)

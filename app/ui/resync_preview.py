@@ -1,0 +1,118 @@
+"""What a resync would send, filled in as the store's data is read."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QProgressBar
+
+from app.core.outcomes import Outcome, State, Totals
+from app.core.readings import DataType
+from app.core.text import count, day_text
+from app.ui import kit, words
+from app.ui.theme import Tone
+
+SHOW_MS = 100
+_TROUBLES = {State.HELD: "would be held back", State.WAITING: "cannot be read now"}
+
+
+@dataclass
+class _Tally:
+    states: Counter[State] = field(default_factory=Counter)
+    totals: Totals = field(default_factory=Totals)
+    trouble: str = ""
+
+
+class Preview(QFrame):
+    def __init__(self, boxes: Mapping[DataType, QCheckBox]) -> None:
+        super().__init__()
+        self.setProperty("card", True)
+        self._boxes = boxes
+        self._tallies: dict[DataType, _Tally] = {}
+        self._days = 0
+        self._soon = QTimer(self, singleShot=True, interval=SHOW_MS)
+        self._soon.timeout.connect(self.show_tallies)
+        grid = QGridLayout()
+        grid.setVerticalSpacing(10)
+        self.figures = {kind: [kit.label(wrap=False) for _ in range(3)] for kind in DataType}
+        titles = [kit.label(t, Tone.MUTED, wrap=False) for t in ("Days to send", "Lines", "Total")]
+        for row, labels in enumerate([titles, *self.figures.values()]):
+            for column, label in enumerate(labels, 1):
+                grid.addWidget(label, row, column, Qt.AlignmentFlag.AlignRight)
+                grid.setColumnStretch(column, 1)
+        for row, box in enumerate(boxes.values(), 1):
+            grid.addWidget(box, row, 0)
+        self.progress = QProgressBar(textVisible=False)
+        self.progress.setAccessibleName("Reading the store's data")
+        self.remarks = kit.label()
+        self.remarks.setAlignment(Qt.AlignmentFlag.AlignTop)
+        remarks = kit.scrolling(kit.column(self.remarks))
+        remarks.setObjectName("clear")
+        remarks.setMinimumHeight(self.fontMetrics().lineSpacing() * 3)
+        self.setLayout(kit.column(grid, self.progress, remarks, spacing=12, margin=16))
+
+    def begin(self, kinds: Collection[DataType], days: int) -> None:
+        self._tallies = {kind: _Tally() for kind in kinds}
+        self._days = days
+        self.show_tallies()
+
+    def refuse(self, reason: str) -> None:
+        self.begin((), 0)
+        kit.say(self.remarks, reason, Tone.BAD)
+
+    def add(self, day: date, kind: DataType, outcome: Outcome) -> None:
+        tally = self._tallies[kind]
+        tally.states[outcome.state] += 1
+        if outcome.state is State.SENT and outcome.totals:
+            tally.totals += outcome.totals
+        if outcome.problem and not tally.trouble:
+            tally.trouble = f"{day_text(day)}: {outcome.problem.title}"
+        if not self._soon.isActive():
+            self._soon.start()
+
+    def show_tallies(self) -> None:
+        self._soon.stop()
+        for kind, labels in self.figures.items():
+            for label, text in zip(labels, self._texts(kind), strict=True):
+                kit.say(label, text, Tone.TEXT if kind in self._tallies else Tone.MUTED)
+        read = sum(tally.states.total() for tally in self._tallies.values())
+        whole = self._days * len(self._tallies)
+        self.progress.setRange(0, max(whole, 1))
+        self.progress.setValue(read)
+        self.progress.setVisible(read < whole)
+        troubles = [
+            f"{kind.label}: {' and '.join(parts)}. {tally.trouble}"
+            for kind, tally in self._tallies.items()
+            if (
+                parts := [
+                    f"{count(tally.states[state], 'day')} {what}"
+                    for state, what in _TROUBLES.items()
+                    if tally.states[state]
+                ]
+            )
+        ]
+        if troubles:
+            kit.say(self.remarks, kit.breakable("\n".join(troubles)), Tone.WARN)
+        elif read < whole:
+            kit.say(self.remarks, "Reading the store's data… You need not wait.", Tone.MUTED)
+        else:
+            kit.say(self.remarks, *self._conclusion())
+
+    def _conclusion(self) -> tuple[str, Tone]:
+        tallies = self._tallies.values()
+        if not any(tally.states[State.SENT] for tally in tallies):
+            return "This PC has no data for these days.", Tone.WARN
+        if any(tally.states[State.NO_DATA] for tally in tallies):
+            return "Ready to send. Days with no data on this PC are left out.", Tone.GOOD
+        return "Ready to send.", Tone.GOOD
+
+    def _texts(self, kind: DataType) -> list[str]:
+        tally = self._tallies.get(kind)
+        if tally is None:
+            return ["" if self._boxes[kind].isEnabled() else "Not set up", "", ""]
+        if not tally.states:
+            return ["…", "", ""]
+        lines = "" if kind is DataType.DAILY_CLOSE else f"{tally.totals.lines:,}"
+        return [f"{tally.states[State.SENT]:,}", lines, words.amount_text(kind, tally.totals)]

@@ -1,0 +1,72 @@
+"""Wording and colours that several screens share."""
+
+from datetime import datetime
+
+from app.core.outcomes import State, Totals
+from app.core.readings import DataType
+from app.core.text import day_text, money, span_text
+from app.engine.overview import Health, Overview
+from app.engine.service import Service
+from app.engine.views import RequestView
+from app.ui.theme import Tone
+
+TONES = {
+    State.QUEUED: Tone.BUSY,
+    State.WAITING: Tone.BUSY,
+    State.DAY_OPEN: Tone.BUSY,
+    State.HELD: Tone.BAD,
+    State.PARTIAL: Tone.WARN,
+    State.FAILED: Tone.BAD,
+    State.NO_SOURCE: Tone.WARN,
+    State.CANCELLED: Tone.MUTED,
+    State.NO_DATA: Tone.MUTED,
+    State.SENT: Tone.GOOD,
+}
+
+
+def time_text(at: float) -> str:
+    """By this PC's clock, which is the one beside the icon."""
+    moment = datetime.fromtimestamp(at)
+    return f"{moment.hour % 12 or 12}:{moment:%M} {'AM' if moment.hour < 12 else 'PM'}"
+
+
+def when_text(at: float, now: float) -> str:
+    day = datetime.fromtimestamp(at).date()
+    age = (datetime.fromtimestamp(now).date() - day).days
+    return f"{ {0: 'today', 1: 'yesterday'}.get(age, day_text(day)) } at {time_text(at)}"
+
+
+def state_text(overview: Overview) -> str:
+    if overview.health is Health.PAUSED and overview.paused_until:
+        return f"Paused until {time_text(overview.paused_until)}"
+    return overview.headline
+
+
+def last_sent_text(overview: Overview, service: Service) -> str:
+    if overview.last_success is None:
+        return "Nothing sent yet"
+    return f"Last sent {when_text(overview.last_success, service.clock.now())}"
+
+
+def amount_text(kind: DataType, totals: Totals) -> str:
+    """The figure that a manager knows each type by."""
+    if kind is DataType.BUYS:
+        return f"{money(totals.cost)} paid"
+    return f"{money(totals.value)} {'sold' if kind is DataType.SALES else 'gross'}"
+
+
+def request_title(request: RequestView) -> str:
+    if request.start and request.end:
+        return span_text(request.start, request.end)
+    return "A request that was refused"
+
+
+def request_tone(request: RequestView) -> Tone:
+    if request.refusal:
+        return Tone.BAD
+    if request.sending:
+        return Tone.BUSY
+    if request.complete:
+        return Tone.GOOD
+    tones = {TONES[state] for state in request.counts}
+    return next((tone for tone in (Tone.BAD, Tone.WARN, Tone.BUSY) if tone in tones), Tone.MUTED)
