@@ -8,10 +8,10 @@ from datetime import date, time, timedelta
 from decimal import Decimal
 from typing import Any, TypeVar
 
-Row = Sequence[Any]
 T = TypeVar("T")
 
 LONGEST_CODE = 20
+_LARGEST = 10**12
 _MEMO_SIZE = 20_000
 _PADDING = " \t\r\n\0\x1a\ufeff\xa0\u200b"
 
@@ -75,6 +75,19 @@ def quoted(cell: Any) -> str:
     return f" ({written})" if figures or dated else ""
 
 
+_TOTAL = re.compile(
+    r"\W*(((grand|sub|daily|day|report|net|store|dept|department|page|sales?|buys?)[- ]?)?totals?"
+    r"( (for|of) .*| (sales|buys|items|rows|records|lines)| ?:.*| [-\d/.]+)?"
+    r"|[-\d/.]+ totals?|(sum|count|rows|records|lines) ?:.*|sum)\W*",
+    re.IGNORECASE,
+)
+
+
+def is_total(cell: Any) -> bool:
+    """Whether the cell is the label of a total row. "Total Gym" is an item."""
+    return isinstance(cell, str) and len(cell) < 80 and bool(_TOTAL.fullmatch(cell))
+
+
 _WRAPPED = re.compile(r'="(.*)"|(0|[1-9]\d*)\.0+')
 _SHORTENED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 _SHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|NULL|DIV/0|SPILL|CALC)!|#+)")
@@ -123,7 +136,9 @@ def _readings(cell: Any) -> tuple[Decimal | None, Decimal | None]:
     written = text(cell)
     if not written.isascii():
         written = re.sub("[\u2212\u2013]", "-", written)
-        written = re.sub("[\uff01-\uff5e\\s]", lambda m: unicodedata.normalize("NFKC", m[0]), written)
+        written = re.sub(
+            "[\uff01-\uff5e\\s]", lambda m: unicodedata.normalize("NFKC", m[0]), written
+        )
     parts = _NUMBER.fullmatch(written) if len(written) <= 60 else None
     if not parts or not (digits := parts["digits"]).strip(".,' "):
         return None, None
@@ -148,7 +163,9 @@ def number(cell: Any) -> Decimal | Unsure | Bad | None:
     if point is not None and comma is not None and point != comma:
         return Unsure(text(cell), point)
     value = comma if point is None else point
-    return Bad(f"is not a number{quoted(cell)}") if value is None else value
+    if value is None:
+        return Bad(f"is not a number{quoted(cell)}")
+    return value if abs(value) < _LARGEST else Bad("is too large to be an amount")
 
 
 def is_number(cell: Any) -> bool:

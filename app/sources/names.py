@@ -4,6 +4,7 @@ import calendar
 import re
 from collections.abc import Iterator
 from datetime import date
+from functools import lru_cache
 from typing import NamedTuple
 
 from app.sources.dates import MONTHS, calendar_day, month_number
@@ -36,6 +37,7 @@ class Period(NamedTuple):
         return self.first if self.first == self.last else None
 
 
+@lru_cache(maxsize=16384)
 def period_of(name: str, order: str) -> Period | None:
     """`name` is a path with forward slashes. The file's own name outranks its folders'."""
     parts = name.lower().split("/")
@@ -61,6 +63,12 @@ def _days(name: str, order: str) -> Iterator[date | None]:
             yield calendar_day(year, month_number(b), day)
         else:
             yield calendar_day(a, b, c) if len(a) == 4 else _by_order(a, b, c, order)
+
+
+def rests_on_order(name: str) -> bool:
+    """Whether the name has a date, such as 03-04-2026, that each order reads as another day."""
+    periods = {period_of(name, order) for order in ("mdy", "dmy")}
+    return len(periods) == 2 and all(period and period.day for period in periods)
 
 
 def contradicts(name: str, order: str) -> bool:

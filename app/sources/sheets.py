@@ -1,70 +1,58 @@
-"""What every file format is read as: sheets of rows."""
+"""What every file format is read as: sheets of rows, counted from 0."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import chain
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Iterator, Sequence
+from typing import Any, Protocol
 
-from app.sources.cells import Row
+Row = Sequence[Any]
 
 HEAD_ROWS = 100
-BLOCK_ROWS = 2000
-
-
-class Run(NamedTuple):
-    """Neighbouring rows, counted from 0, and their bytes in a format that can seek."""
-
-    row: int
-    size: int
-    start: int
-    end: int
-
-
-class Block(NamedTuple):
-    """One column of neighbouring rows."""
-
-    first: int
-    cells: list[Any]
-    # Where each row starts, and where the last one ends.
-    offsets: Sequence[int]
-    row: Callable[[int], Row]
+# Small enough that no single call keeps the interpreter from the window's thread for long.
+BATCH_ROWS = 1000
 
 
 class Sheet(Protocol):
     name: str
-    semicolons: bool
+    delimiter: str
+    head: Sequence[Row]
+    # The number that a person would give to the first row.
+    first_number: int
+    # The cells that it keeps in memory.
+    weight: int
 
-    def head(self) -> Iterator[Row]:
-        """The first HEAD_ROWS rows."""
+    def batches(self) -> Iterator[Sequence[Row]]:
+        """Every row. A sheet can be picked from once it has been through this."""
 
-    def blocks(self, column: int) -> Iterator[Block]:
-        """Every row's cell in one column."""
-
-    def pick(self, runs: Sequence[Run]) -> list[Row]:
-        """The rows of the runs, in order."""
+    def pick(self, rows: Sequence[int]) -> Sequence[Row]:
+        """The rows of these numbers, which are in ascending order."""
 
 
 class Grid:
     """A sheet that is held in memory."""
 
-    def __init__(self, rows: Sequence[Row], name: str = "", *, semicolons: bool = False) -> None:
+    def __init__(
+        self, rows: Sequence[Row], name: str = "", *, delimiter: str = "", first_number: int = 1
+    ) -> None:
         self.rows = rows
         self.name = name
-        self.semicolons = semicolons
+        self.delimiter = delimiter
+        self.head = rows[:HEAD_ROWS]
+        self.first_number = first_number
+        self.weight = len(rows) * max(map(len, self.head), default=0)
 
-    def head(self) -> Iterator[Row]:
-        return iter(self.rows[:HEAD_ROWS])
+    def batches(self) -> Iterator[Sequence[Row]]:
+        for first in range(0, len(self.rows), BATCH_ROWS):
+            yield self.rows[first : first + BATCH_ROWS]
 
-    def blocks(self, column: int) -> Iterator[Block]:
-        for first in range(0, len(self.rows), BLOCK_ROWS):
-            rows = self.rows[first : first + BLOCK_ROWS]
-            yield Block(first, column_of(rows, column), range(len(rows) + 1), rows.__getitem__)
+    def pick(self, rows: Sequence[int]) -> Sequence[Row]:
+        return list(map(self.rows.__getitem__, rows))
 
-    def pick(self, runs: Sequence[Run]) -> list[Row]:
-        return list(chain.from_iterable(self.rows[run.row : run.row + run.size] for run in runs))
+
+def cell_of(row: Row, column: int | None) -> Any:
+    return row[column] if column is not None and column < len(row) else ""
 
 
 def column_of(rows: Sequence[Row], column: int) -> list[Any]:
     try:
         return [row[column] for row in rows]
     except IndexError:
-        return [row[column] if len(row) > column else "" for row in rows]
+        return [row[column] if column < len(row) else "" for row in rows]

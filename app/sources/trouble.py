@@ -1,8 +1,12 @@
 """Why a file or query cannot be used, before it is known what to call it."""
 
+from pathlib import Path
+
 from app.core.errors import Cause, Problem
 
 EXPORT_AGAIN = "Export it again, or move it out of the folder."
+MOVE_OUT = "If it is not an export, move it out of the folder."
+RECONNECT = "Check that its drive or share is connected, and that path is right."
 
 
 class ReadError(Exception):
@@ -67,26 +71,30 @@ class TooBigError(ReadError):
         super().__init__(f"is too large: {what}", "Export it in parts, such as one file a month.")
 
 
+def check_size(path: Path, limit: int) -> int:
+    if (size := path.stat().st_size) > limit:
+        raise TooBigError(f"it is over {limit >> 20:,} MB")
+    if not size:
+        raise EmptyError
+    return size
+
+
 def explain(error: Exception) -> ReadError:
     """Other libraries' messages may quote the file, so only the system's are passed on."""
     if isinstance(error, ReadError):
         return error
     if isinstance(error, FileNotFoundError | NotADirectoryError):
-        return ReadError(
-            "cannot be found", "Check that its drive or share is connected, and that path is right."
-        )
+        return ReadError("cannot be found", RECONNECT)
     if isinstance(error, PermissionError):
         return ReadError(
             "is locked by another program, or this user may not read it",
             "Close the program that has it open, or give this user access.",
         )
     if isinstance(error, OSError):
-        return ReadError(
-            f"cannot be read ({error.strerror or 'no reason given'})",
-            "Check that its drive or share is connected.",
-        )
+        return ReadError(f"cannot be read ({error.strerror or 'no reason given'})", RECONNECT)
     if isinstance(error, UnicodeError):
         return ReadError(
-            "is not all in one text encoding, or is cut off", "Export it again, or save it as UTF-8."
+            "is not all in one text encoding, or is cut off",
+            "Export it again, or save it as UTF-8.",
         )
     return ReadError("is damaged, or is not in a format that this app reads")

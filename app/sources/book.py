@@ -1,0 +1,199 @@
+"""One file, opened: its tables, and which of their rows belong to each day."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+from functools import partial
+
+from app.core.readings import Conflict, Sample
+from app.core.settings import SourceSettings
+from app.core.text import plain
+from app.sources import names
+from app.sources.cells import is_number, text
+from app.sources.dates import rests_on_order, swapped
+from app.sources.formats import open_sheets
+from app.sources.layout import Layout, Part, Reader, Rows
+from app.sources.listing import File
+from app.sources.sheets import Row, Sheet, cell_of, column_of
+from app.sources.trouble import MappingError, NoTableError, OtherTableError, ReadError
+
+SAMPLE_ROWS = 8
+# Past this many, more rows without a date tell a person nothing new.
+MOST_UNDATED = 1000
+
+# The rows of each day. Under None are those whose date cannot be read.
+Places = dict[date | None, "array[int]"]
+
+
+def sample_of(file: str, layout: Layout, rows: Sequence[Row]) -> Sample:
+    width = range(len(layout.headers))
+    shown = [[text(cell_of(row, n)) for n in width] for row in rows if any(map(text, row))]
+    problem = layout.fault and layout.fault.problem(file)
+    return Sample(file, list(layout.headers), shown[-SAMPLE_ROWS:], layout.mapping, problem)
+
+
+@dataclass
+class Table:
+    sheet: Sheet
+    header: int
+    layout: Layout
+    places: Places = field(default_factory=dict)
+
+    @property
+    def top(self) -> Sequence[Row]:
+        return self.sheet.head[self.header + 1 :]
+
+
+class Book:
+    def __init__(self, file: File, reader: Reader, settings: SourceSettings) -> None:
+        self.file = file
+        self.rests_on_order = False
+        self.tables: list[Table] = []
+        self._reader = reader
+        self._dateless = "" in (settings.columns.get("date"), settings.columns.get("closingDate"))
+        self._notes: list[str] = []
+        for found in open_sheets(file.path, reader.score):
+            if any(text(cell) for row in found.head for cell in row):
+                sheet, header = reader.locate(found)
+                layout = reader.layout(sheet.head[header] if sheet.head else ())
+                self.tables.append(Table(sheet, header, layout))
+
+    @property
+    def days(self) -> frozenset[date]:
+        return frozenset(day for table in self.tables for day in table.places if day)
+
+    @property
+    def weight(self) -> int:
+        return sum(table.sheet.weight for table in self.tables)
+
+    def sample(self) -> Sample:
+        if not self.tables:
+            return Sample(self.file.name)
+        table = max(self.tables, key=lambda t: (not t.layout.fault, len(t.layout.mapping)))
+        return sample_of(self.file.name, table.layout, table.top)
+
+    def scan(self) -> None:
+        """Finds each day's rows. Raises ReadError unless the whole file can be trusted."""
+        others: list[tuple[Table, ReadError]] = []
+        for table in self.tables:
+            try:
+                self._scan(table)
+            except OtherTableError as error:
+                others.append((table, error))
+            except MappingError as error:
+                if table.sheet.name:
+                    error.predicate = f"(sheet {plain(table.sheet.name, 40)}) {error.predicate}"
+                raise
+        if others and len(others) == len(self.tables):
+            raise others[0][1]
+        for table, error in others:
+            self._notes.append(f"{self._place(table)} was left out: it {error.predicate}.")
+
+    def parts(self, day: date) -> list[Part]:
+        parts: list[Part] = []
+        for table in self.tables:
+            sheet, rows = table.sheet, table.places.get(day, ())
+            undated = table.places.get(None, ())
+            if rows or undated:
+                numbered = zip(undated, sheet.pick(undated), strict=True)
+                parts += table.layout.read(
+                    Rows(
+                        self._place(table),
+                        sheet.pick(rows),
+                        [row + sheet.first_number for row in rows],
+                        [(n + sheet.first_number, row) for n, row in numbered],
+                        table.top,
+                        sheet.delimiter,
+                    )
+                )
+        if self._notes and parts and not isinstance(parts[0], Conflict):
+            parts[0] = replace(parts[0], notes=[*parts[0].notes, *self._notes])
+        return parts
+
+    def _place(self, table: Table) -> str:
+        several = len(self.tables) > 1
+        return self.file.name + (f" (sheet {plain(table.sheet.name, 40)})" if several else "")
+
+    def _scan(self, table: Table) -> None:
+        layout, dates = table.layout, self._reader.dates
+        if layout.fault:
+            if self._is_prose(table):
+                raise NoTableError(layout.fault.predicate, layout.fault.remedy)
+            raise type(layout.fault)(layout.fault.predicate, layout.fault.remedy)
+        if layout.date is None:
+            self._scan_by_name(table)
+            return
+        places: Places = defaultdict(partial(array, "I"))
+        first = 0
+        for batch in table.sheet.batches():
+            skipped = max(table.header + 1 - first, 0)
+            rows, start = batch[skipped:] if skipped else batch, first + skipped
+            first += len(batch)
+            days = dates.column(column_of(rows, layout.date))
+            if days and days[0] and days.count(days[0]) == len(days):
+                places[days[0]].extend(range(start, first))
+                continue
+            for number, day in enumerate(days, start):
+                if day or (
+                    layout.is_record(rows[number - start]) and len(places[day]) < MOST_UNDATED
+                ):
+                    places[day].append(number)
+        table.places = dict(places)
+        found = [day for day in places if day]
+        named = self.file.period and self.file.period.day
+        if rests_on_order(found):
+            self.rests_on_order = True
+            if named and not names.rests_on_order(self.file.name) and found == [swapped(named)]:
+                raise dates.contradiction("a name")
+        if None in places and not found:
+            raise MappingError(
+                f'has no date that can be read under "{plain(layout.headers[layout.date], 40)}"',
+                "Correct the dates, or choose another date column in Settings.",
+            )
+        if None in places and named:
+            table.places.setdefault(named, array("I"))
+
+    def _scan_by_name(self, table: Table) -> None:
+        dates = self._reader.dates
+        period = names.period_of(table.sheet.name, dates.order)
+        day = (period and period.day) or (self.file.period and self.file.period.day)
+        remedy = "Choose its date column in Settings, or put its day in its name, as in 2026-03-04."
+        if names.contradicts(self.file.name, dates.order):
+            raise dates.contradiction("a name")
+        count = sum(map(len, table.sheet.batches()))
+        if not any(text(cell) for row in table.top for cell in row):
+            return
+        if day is None:
+            if not table.layout.mapping:
+                kind = NoTableError if self._is_prose(table) else OtherTableError
+                raise kind("has no date, and no field that is recognised", remedy)
+            raise MappingError("has no date column, and no day in its name", remedy)
+        self._check_no_other_dates(table, day)
+        self.rests_on_order |= names.rests_on_order(self.file.name)
+        table.places = {day: array("I", range(table.header + 1, count))}
+
+    def _check_no_other_dates(self, table: Table, day: date) -> None:
+        """A date column under an unknown header would put many days' lines on the name's day."""
+        layout, dates = table.layout, self._reader.dates
+        rows = [row for row in table.top[:20] if len(row) == len(layout.headers)]
+        if self._dateless or not rows:
+            return
+        for n, header in enumerate(layout.headers):
+            if header not in layout.mapping.values() and dates.is_date(rows[0][n]):
+                found = set(dates.column(column_of(table.top, n))) - {None}
+                # A close's lone other date is usually when it was printed.
+                if found != {day} and (len(found) > 1 or "code" in layout.mapping):
+                    raise MappingError(
+                        f'has dates under "{plain(header, 40)}" that are not the day in its name',
+                        'Choose its date column in Settings, or set date = "" under its columns '
+                        "to go by the name.",
+                    )
+
+    def _is_prose(self, table: Table) -> bool:
+        """A read-me file, as against a table that does not fit."""
+        if self.file.period or self.file.path.suffix.lower() != ".txt" or table.layout.mapping:
+            return False
+        figures = sum(is_number(cell) for row in table.sheet.head for cell in row)
+        return figures < 2

@@ -1,0 +1,195 @@
+"""Daily closes: a table with a row for each day, or one day's names and values."""
+
+import re
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+from functools import lru_cache
+from itertools import chain, islice
+from typing import Any
+
+from app.core.errors import Cause, Problem
+from app.core.readings import KNOWN_CLOSE_FIELDS, Close, Conflict, NoData, Reading
+from app.core.settings import CloseSettings
+from app.core.text import plain, some
+from app.sources import cells
+from app.sources.cells import Bad, Memo, Unsure, is_number, is_total, text
+from app.sources.dates import Dates
+from app.sources.headers import key, places
+from app.sources.layout import Part, Rows
+from app.sources.sheets import Grid, Row, Sheet, cell_of
+from app.sources.trouble import MOVE_OUT, MappingError, OtherTableError, TooBigError
+
+MOST_FIELDS = 2000
+_DATES = (("closingdate",), ("date", "closedate", "businessdate", "businessday"), ("day",))
+_DATE_SETTINGS = ("closingDate", "date")
+_PAIR = re.compile(r"([^=]*?)\s*=\s*(.*)|([^:]*?)\s*:\s*(.*)", re.DOTALL)
+_MATCH = "Choose it in Settings, or under [daily_close.columns]."
+
+
+class CloseReader:
+    def __init__(self, settings: CloseSettings, dates: Dates) -> None:
+        self.dates = dates
+        self.numbers = Memo(cells.number)
+        self.known = {key(name): name for name in (*settings.known_fields, *KNOWN_CLOSE_FIELDS)}
+        columns = dict(settings.columns)
+        chosen = [columns.pop(name) for name in _DATE_SETTINGS if name in columns]
+        self.date_header = chosen[0] if chosen else None
+        self.renamed = {self.known.get(key(ours), ours): theirs for ours, theirs in columns.items()}
+        self._date_names = {*chain(*_DATES), *map(key, chosen)} - {""}
+        self._names = {*self.known, *self._date_names, *map(key, columns.values())} - {""}
+        self._layout = lru_cache(maxsize=16)(lambda headers: CloseLayout(self, headers))
+
+    def score(self, row: Row) -> int:
+        return sum(isinstance(cell, str) and key(cell) in self._names for cell in row)
+
+    def layout(self, headers: Row) -> "CloseLayout":
+        return self._layout(tuple(map(text, headers)))
+
+    def locate(self, sheet: Sheet) -> tuple[Sheet, int]:
+        filled = [(n, row) for n, row in enumerate(sheet.head) if any(map(text, row))]
+        for (number, row), (_, below) in zip(filled, [*filled[1:], (0, [])], strict=False):
+            if len(row) > 1 and self._is_header(row, below):
+                return sheet, number
+        rows = list(islice(chain.from_iterable(sheet.batches()), MOST_FIELDS + 1))
+        if len(rows) > MOST_FIELDS:
+            raise TooBigError(f"it has no row of headers, and over {MOST_FIELDS:,} rows")
+        pairs = [pair for row in rows if (pair := _pair(row, sheet.delimiter))]
+        table = list(zip(*pairs, strict=True))
+        return Grid(table, sheet.name, delimiter=sheet.delimiter, first_number=0), 0
+
+    def merge(self, files: Mapping[str, list[Part]]) -> Reading:
+        parts = [part for name in sorted(files, key=lambda n: (len(n), n)) for part in files[name]]
+        for part in parts:
+            if isinstance(part, Conflict):
+                return part
+        closes = [part for part in parts if isinstance(part, Close)]
+        for other in closes[1:]:
+            if other.fields != closes[0].fields:
+                where = " and ".join(dict.fromkeys([closes[0].file, other.file]))
+                title = f"This day has two different closes, in {where}."
+                remedy = "Remove the one that is wrong."
+                return Conflict(Problem(Cause.CONFLICT, title, remedy, other.file))
+        return closes[0] if closes else NoData()
+
+    def release(self) -> None:
+        self.dates.clear()
+        self.numbers.clear()
+
+    def _is_header(self, row: Row, below: Row) -> bool:
+        names = [name for name in map(text, row) if name]
+        if len(names) < 2 or any(is_number(n) or "=" in n or self.dates.is_date(n) for n in names):
+            return False
+        if self.score(row) > 1:
+            return True
+        if sum(isinstance(self.numbers[cell], Decimal | Unsure) for cell in below) > 1:
+            return len(names) > 2
+        return any(
+            (key(cell) in self._date_names or n == 0) and self.dates.is_date(cell_of(below, n))
+            for n, cell in enumerate(row)
+        ) and any(map(is_number, below))
+
+
+def _pair(row: Row, delimiter: str) -> tuple[str, Any] | None:
+    filled = [cell for cell in row if text(cell)]
+    if not filled or (name := text(filled[0])).startswith(("#", ";", "//")):
+        return None
+    value: Any
+    found = _PAIR.fullmatch(name)
+    if found and (found[2] or found[4]):
+        # The value was split wherever it held the delimiter, as 1,138.00 does.
+        name = found[1] or found[3] or ""
+        value = (delimiter or " ").join([found[2] or found[4], *map(text, filled[1:])]).strip('"')
+    elif len(filled) > 1:
+        name = name.rstrip("=: ")
+        value = filled[1] if len(filled) == 2 else " / ".join(map(text, filled[1:]))
+    else:
+        return None
+    return (name, value) if re.search(r"[^\W\d]", name) else None
+
+
+class CloseLayout:
+    def __init__(self, reader: CloseReader, headers: Sequence[str]) -> None:
+        self._reader = reader
+        self.headers = headers
+        self.fault: MappingError | None = None
+        dates = self._dates()
+        self.date = dates[0] if len(dates) == 1 else None
+
+        self._recognised: list[tuple[str, int]] = []
+        for ours, theirs in reader.renamed.items():
+            self._recognised += [(ours, n) for n in places(headers, theirs) if theirs]
+        taken = {*dates, *(n for _, n in self._recognised)}
+        spoken_for = {"", "closingdate", *map(key, reader.renamed)}
+        self._fields = list(self._recognised)
+        for n, header in enumerate(headers):
+            if n not in taken and key(header) not in spoken_for:
+                self._fields.append((reader.known.get(key(header), header), n))
+                if key(header) in reader.known:
+                    self._recognised.append(self._fields[-1])
+        self._sources = {ours: headers[n] for ours, n in self._recognised}
+        dated = {} if self.date is None else {"closingDate": headers[self.date]}
+        self.mapping: Mapping[str, str] = dated | self._sources
+
+    def _dates(self) -> list[int]:
+        if (chosen := self._reader.date_header) is not None:
+            found = places(self.headers, chosen) if chosen else []
+            if chosen and not found:
+                self.fault = MappingError(f'has no field "{plain(chosen)}"', _MATCH)
+        else:
+            ranked = (
+                [n for n, h in enumerate(self.headers) if key(h) in names] for names in _DATES
+            )
+            found = next(filter(None, ranked), [])
+        if len(found) > 1:
+            names = some([self.headers[n] for n in found])
+            self.fault = MappingError(f"has more than one closing date: {names}", _MATCH)
+        if not any(self.headers):
+            self.fault = OtherTableError("has no names and values, and no table", MOVE_OUT)
+        return found
+
+    def is_record(self, row: Row) -> bool:
+        written = text(cell_of(row, self.date))
+        if not re.search(r"\d", written) or is_total(written):
+            return False
+        return any(is_number(cell_of(row, n)) for _, n in self._fields)
+
+    def read(self, day: Rows) -> list[Part]:
+        for number, _ in day.undated:
+            title = f"{day.place}, row {number}: the closing date cannot be read."
+            return [Conflict(Problem(Cause.BAD_LINES, title, "Correct that date.", day.place))]
+        return [part for row in day.rows if (part := self._close(day, row))]
+
+    def _close(self, day: Rows, row: Row) -> Part | None:
+        def held(why: str) -> Conflict:
+            return Conflict(
+                Problem(Cause.CONFLICT, f"{day.place}: {why}.", "Correct it.", day.place)
+            )
+
+        if self.date is None and (any(map(is_total, row)) or self._reader.score(row) > 1):
+            return None
+        if any(map(text, row[len(self.headers) :])):
+            return held("the day's row has more cells than there are headers")
+        fields: dict[str, Decimal] = {}
+        worded, twice = [], []
+        for name, place in self._fields:
+            value = self._reader.numbers[cell_of(row, place)]
+            if isinstance(value, Unsure):
+                written = chain(row, *day.head)
+                point = cells.uses_point(written, semicolons=day.delimiter == ";")
+                if isinstance(value := cells.settle(value, point), Bad):
+                    return held(f"{plain(name, 40)} {value.why}")
+            if isinstance(value, Bad):
+                worded.append(name)
+            elif value is not None and fields.setdefault(name, value) != value:
+                if name in self._sources:
+                    return held(f"{plain(name, 40)} is there twice, with different values")
+                twice.append(name)
+        if not fields and not self._sources.keys() & worded:
+            return None
+        notes = [
+            f"Left out, {why}: {some(list(dict.fromkeys(names)))}."
+            for why, names in (("not being numbers", worded), ("being there twice", twice))
+            if names
+        ]
+        kept = {name: value for name, value in fields.items() if name not in twice}
+        return Close(kept, self._sources, day.place, notes)

@@ -1,0 +1,187 @@
+"""CSV and its kin. A large file stays on disk, and a day's rows are fetched by their offsets."""
+
+import codecs
+import csv
+import io
+import re
+from array import array
+from bisect import bisect_right
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import accumulate, chain, islice, repeat
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+from app.sources.cells import is_total
+from app.sources.encoding import encoding_of
+from app.sources.sheets import BATCH_ROWS, HEAD_ROWS, Grid, Row, Sheet
+from app.sources.trouble import CutOffError, EmptyError, ReadError, TooBigError, check_size
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+LARGEST_FILE = 2 << 30
+LARGEST_UTF16_FILE = 512 << 20
+LONGEST_LINE = 100_000
+_SMALL_FILE = 1 << 20
+_CHUNK = 1 << 16
+_WINDOW = 1 << 20
+_BREAK = re.compile(r"\r\n?|\n")
+
+
+def open_text(path: Path, score: Callable[[Row], int]) -> Sheet:
+    size = check_size(path, LARGEST_FILE)
+    if size > _SMALL_FILE:
+        return TextSheet(path, None, score)
+    sheet = TextSheet(path, path.read_bytes(), score)
+    rows = list(chain.from_iterable(sheet.batches()))
+    return Grid(rows[:-1], delimiter=sheet.delimiter)
+
+
+class TextSheet:
+    name = ""
+    first_number = 1
+
+    def __init__(self, path: Path, content: bytes | None, score: Callable[[Row], int]) -> None:
+        self._path = path
+        self._content = content
+        # Where each row starts, and where the last one ends.
+        self.offsets = array("I")
+        with self._open() as file:
+            self._encoding = encoding_of(file)
+            if self._encoding.startswith("utf_16"):
+                check_size(path, LARGEST_UTF16_FILE)
+                self._content, self._encoding = _as_utf8(file, self._encoding), "utf_8"
+        with self._open() as file:
+            self._start = 3 if file.read(3) == codecs.BOM_UTF8 else 0
+            file.seek(self._start)
+            start = file.read(_CHUNK if content is None else _CHUNK // 8)
+        lines = [line.decode(self._encoding, "replace") for line in start.splitlines()[:HEAD_ROWS]]
+        if len(start) < _CHUNK // 8 and not start.strip():
+            raise EmptyError
+        if b"\0" in start.rstrip(b"\0"):
+            raise ReadError("is damaged, or is not in a format that this app reads")
+        self.delimiter = _delimiter(lines, score)
+        self.weight = len(self._content or b"") // 50
+        self.head: Sequence[Row] = [] if content is not None else list(self._reader(lines))
+
+    def batches(self) -> Iterator[Sequence[Row]]:
+        self.offsets = array("I", [self._start])
+        ends: list[int] = []
+        reader = self._reader(chain.from_iterable(self._lines(ends)))
+        last: list[Row] = []
+        done = 0
+        try:
+            while rows := list(islice(reader, BATCH_ROWS)):
+                used, done = reader.line_num - done, reader.line_num
+                if used == len(rows):
+                    self.offsets.fromlist(ends[:used])
+                else:
+                    spans = accumulate(self._spans(rows))
+                    self.offsets.fromlist([ends[n - 1] for n in spans if n <= len(ends)])
+                del ends[:used]
+                last = [*last, *rows[-20:]][-20:]
+                yield rows
+        except csv.Error:
+            raise self._unclosed(f"after row {len(self.offsets) - 1}") from None
+        if last.pop() or (not self._ended and _is_cut(last)):
+            raise CutOffError
+
+    def pick(self, rows: Sequence[int]) -> Sequence[Row]:
+        offsets, picked, first = self.offsets, list[Row](), 0
+        with self._open() as file:
+            while first < len(rows):
+                start = offsets[rows[first]]
+                after = bisect_right(rows, start + _WINDOW, first, key=offsets.__getitem__)
+                file.seek(start)
+                window = file.read(offsets[rows[after - 1] + 1] - start)
+                picked += self._reader(
+                    window[offsets[row] - start : offsets[row + 1] - start].decode(self._encoding)
+                    for row in rows[first:after]
+                )
+                first = after
+        return picked
+
+    def _open(self) -> BinaryIO:
+        return self._path.open("rb") if self._content is None else io.BytesIO(self._content)
+
+    def _reader(self, lines: Iterable[str]) -> "Reader":
+        return csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True)
+
+    def _lines(self, ends: list[int]) -> Iterator[list[str]]:
+        """Lines with their ends, a chunk at a time. Adds the offset after each to `ends`."""
+        position, rest = self._start, b""
+        self._ended = True
+        with self._open() as file:
+            file.seek(position)
+            while (chunk := file.read(_CHUNK)) or rest:
+                lines = (rest + chunk).splitlines(keepends=True)
+                if len(lines[0]) > LONGEST_LINE:
+                    raise TooBigError(f"a line is over {LONGEST_LINE:,} characters")
+                rest = lines.pop() if len(chunk) == _CHUNK else b""
+                if lines:
+                    ends += islice(accumulate(map(len, lines), initial=position), 1, None)
+                    position = ends[-1]
+                    self._ended = lines[-1].endswith((b"\n", b"\r", b"\x1a"))
+                    if lines[-1].endswith(b"\0\0\0\0"):
+                        # A copy sets a file's length first, and fills it in afterwards.
+                        raise CutOffError
+                    yield list(map(bytes.decode, lines, repeat(self._encoding)))
+        # This comes back as a row of its own, unless a quotation is still open.
+        ends.append(position)
+        yield [""]
+
+    def _spans(self, rows: Sequence[Row]) -> Iterator[int]:
+        """How many lines each row takes. A cell that holds a whole row has swallowed it."""
+        width = Counter(map(len, rows)).most_common(1)[0][0]
+        for number, row in enumerate(rows, len(self.offsets)):
+            breaks = len(_BREAK.findall(",".join(row)))
+            if breaks and any(
+                _BREAK.search(cell) and cell.count(self.delimiter) >= max(width - 1, 2)
+                for cell in row
+            ):
+                raise self._unclosed(f"in row {number}")
+            yield breaks + 1
+
+    @staticmethod
+    def _unclosed(where: str) -> ReadError:
+        return ReadError(f"has a quotation mark {where} that is not closed", "Correct that row.")
+
+
+def _as_utf8(file: BinaryIO, encoding: str) -> bytes:
+    file.seek(0)
+    recoded = io.BytesIO()
+    for part in codecs.iterdecode(iter(lambda: file.read(_WINDOW), b""), encoding):
+        recoded.write(part.encode())
+    return recoded.getvalue()
+
+
+def _delimiter(lines: list[str], score: Callable[[Row], int]) -> str:
+    """The one that brings out known headers or, failing that, splits most lines alike."""
+    start = "".join(lines)
+    marks = [mark for mark in "\t;|," if mark in start] or [","]
+    if len(marks) == 1:
+        return marks[0]
+    for line in lines:
+        scores = {mark: score(next(csv.reader([line], delimiter=mark))) for mark in marks}
+        if max(scores.values()) > 1:
+            return max(scores, key=scores.__getitem__)
+
+    def alike(mark: str) -> int:
+        widths = Counter(len(row) for row in csv.reader(lines, delimiter=mark) if len(row) > 1)
+        return max(widths.values(), default=0)
+
+    return max(marks, key=alike)
+
+
+def _is_cut(rows: list[Row]) -> bool:
+    """Whether the last row, which has no line end, is the start of a row and not a footer."""
+    *others, last = rows
+    widths = [len(row) for row in others if len(row) > 2]
+    if not widths or len(last) >= min(widths) or not (start := last[0].strip()):
+        return bool(widths) and 2 < len(last) < min(widths) and not any(map(is_total, last))
+    if len(last) > 2:
+        return not any(map(is_total, last))
+    return not is_total(start) and not re.match(
+        r"\W*[^\W\d]+:?\s|\W+$|(?i:\W*(end|eof)\W*$)", start
+    )

@@ -1,0 +1,248 @@
+"""Rows of sales or buys, as lines. Work is done a column at a time, which is what makes it fast."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+from decimal import Decimal
+from functools import lru_cache
+from itertools import compress, repeat
+from operator import not_
+from typing import Any
+
+from app.core.readings import FIRST_REAL_DAY, BadLine, DataType, Line, Lines, Reading
+from app.core.settings import LineSettings
+from app.core.text import count, plain
+from app.sources import cells
+from app.sources.cells import Bad, Memo, Unsure, is_number, is_total, quoted, text
+from app.sources.dates import Dates
+from app.sources.headers import LineHeaders, key
+from app.sources.layout import Part, Rows
+from app.sources.overlap import merge_lines
+from app.sources.sheets import Row, Sheet, cell_of
+from app.sources.trouble import MappingError
+
+_AMOUNTS = ("quantity", "price", "price_total", "cost", "cost_total")
+_IDS = ("deptID", "catID", "subCatID", "sizeID", "brandID")
+# A code that needs no closer look: the digit rules out a header or the word "total".
+_PLAIN_CODE = re.compile(r"(?=[^0-9]*[0-9])[A-Za-z0-9_/-]{1,20}")
+_FINE = {int, Decimal, type(None)}
+
+
+def _whole(value: Decimal | Unsure | Bad | None) -> int | Unsure | Bad:
+    if value is None:
+        return Bad("is blank")
+    if not isinstance(value, Decimal):
+        return value
+    return int(value) if value == int(value) else Bad(f"is not a whole number{quoted(value)}")
+
+
+def _unit(total: Any, quantity: Any) -> Any:
+    if not (total and isinstance(total, Decimal) and isinstance(quantity, int)):
+        return total
+    return total / quantity if quantity else Bad("is a total for a quantity of 0")
+
+
+class LineReader:
+    def __init__(self, kind: DataType, settings: LineSettings, dates: Dates) -> None:
+        self.dates = dates
+        self.headers = LineHeaders(kind, settings.columns)
+        self.numbers = Memo(cells.number)
+        self.quantities = Memo(lambda cell: _whole(cells.number(cell)))
+        self.identifiers = Memo(cells.identifier)
+        self._section = kind.section
+        self._add_up = settings.files_add_up
+        self._layout = lru_cache(maxsize=16)(lambda headers: LineLayout(self, headers))
+
+    def score(self, row: Row) -> int:
+        return self.headers.score(row)
+
+    def layout(self, headers: Row) -> "LineLayout":
+        return self._layout(tuple(map(text, headers)))
+
+    def locate(self, sheet: Sheet) -> tuple[Sheet, int]:
+        ranks = []
+        for number, row in enumerate(sheet.head):
+            score = self.score(row)
+            if score > 1 and not self.layout(row).fault:
+                return sheet, number
+            ranks.append((score, sum(bool(text(cell)) for cell in row)))
+        return sheet, ranks.index(max(ranks)) if ranks else 0
+
+    def merge(self, files: Mapping[str, list[Part]]) -> Reading:
+        found = {name: [p for p in parts if isinstance(p, Lines)] for name, parts in files.items()}
+        return merge_lines(found, self._section, add_up=self._add_up)
+
+    def release(self) -> None:
+        for memo in (self.dates, self.numbers, self.quantities, self.identifiers):
+            memo.clear()
+
+
+class LineLayout:
+    def __init__(self, reader: LineReader, headers: Sequence[str]) -> None:
+        self._reader = reader
+        self._at, self.fault = reader.headers.match(headers)
+        self._amounts = {name: self._at[name] for name in _AMOUNTS if name in self._at}
+        self.headers = headers
+        self.mapping: Mapping[str, str] = {name: headers[n] for name, n in self._at.items()}
+        self.date = self._at.get("date")
+
+    def is_record(self, row: Row) -> bool:
+        if self._is_furniture(row):
+            return False
+        code, described = (self._text(row, name) for name in ("code", "description"))
+        dated = re.search(r"\d[-/.]\d", self._text(row, "date"))
+        if any(is_number(cell_of(row, place)) for place in self._amounts.values()):
+            return bool(code or described or dated)
+        return bool(code) and " " not in code and (bool(described) or self._is_filled(row))
+
+    def read(self, day: Rows) -> list[Part]:
+        bad = [self._bad(day, n, row, self._date_fault(row)) for n, row in day.undated]
+        lines: list[Line] = []
+        notes: list[str] = []
+        if day.rows:
+            rows, faults = self._squared(day)
+            columns = list(zip(*rows, strict=True))
+            codes = cells.texts(columns[self._at["code"]])
+            suspects = set(compress(range(len(rows)), map(not_, map(_PLAIN_CODE.fullmatch, codes))))
+            for n in suspects:
+                codes[n] = cells.identifier(codes[n])
+                if fault := cells.code_fault(rows[n][self._at["code"]]):
+                    faults.setdefault(n, fault)
+            amounts = self._read_amounts(day, columns, faults)
+            fields = zip(
+                codes,
+                cells.texts(columns[self._at["description"]])
+                if "description" in self._at
+                else repeat(""),
+                *amounts,
+                *(self._ids(columns, name) for name in _IDS),
+                self._bought(columns, notes),
+                repeat(day.place),
+                day.numbers,
+            )
+            lines = list(map(tuple.__new__, repeat(Line), fields))  # type: ignore[arg-type]
+            left_out = {n for n in suspects | faults.keys() if self._is_furniture(day.rows[n])}
+            if faults.keys() - left_out:
+                kept = [n for n in range(len(rows)) if n not in left_out]
+                if self._is_sum([rows[n] for n in kept]):
+                    left_out.add(kept[-1])
+            for n in sorted(faults.keys() - left_out):
+                bad.append(self._bad(day, day.numbers[n], rows[n], faults[n]))
+            if left_out := left_out | faults.keys():
+                lines = [line for n, line in enumerate(lines) if n not in left_out]
+        return [Lines(lines, bad, notes)] if lines or bad else []
+
+    def _squared(self, day: Rows) -> tuple[Sequence[Row], dict[int, str]]:
+        """The rows at the headers' width, and the fault of each whose cells may have shifted."""
+        width = len(self.headers)
+        if set(map(len, day.rows)) == {width}:
+            return day.rows, {}
+        widths = Counter(len(row) for row in (*day.head, *day.rows) if len(row) >= width)
+        usual = max(widths, key=widths.__getitem__, default=width)
+        main = ("quantity", self._reader.headers.amount)
+        needed = max((n for name, n in self._amounts.items() if name.startswith(main)), default=0)
+        faults = {}
+        for n, row in enumerate(day.rows):
+            if len(row) > usual or any(map(text, row[width:])):
+                faults[n] = "the row has more cells than there are headers"
+            elif len(row) <= needed:
+                faults[n] = "the row has fewer cells than there are headers"
+        return [[*row[:width], *[""] * (width - len(row))] for row in day.rows], faults
+
+    def _read_amounts(
+        self, day: Rows, columns: Sequence[Row], faults: dict[int, str]
+    ) -> list[Iterable[Any]]:
+        """The quantities, prices and costs. What cannot be read is added to `faults`."""
+        read: dict[str, list[Any]] = {"quantity": [1] * len(day.rows)}
+        for name, place in self._amounts.items():
+            counted = name == "quantity"
+            memo = self._reader.quantities if counted else self._reader.numbers
+            values: list[Any] = memo.column(columns[place])
+            kinds = set(map(type, values))
+            if Unsure in kinds:
+                point = self._uses_point(day)
+                for n, value in enumerate(values):
+                    if isinstance(value, Unsure):
+                        settled = cells.settle(value, point)
+                        values[n] = _whole(settled) if counted else settled
+            if name.endswith("_total"):
+                values = list(map(_unit, values, read["quantity"]))
+                kinds = set(map(type, values))
+            if not kinds <= _FINE:
+                for n, value in enumerate(values):
+                    if isinstance(value, Bad):
+                        faults.setdefault(n, f"{self._called(name)} {value.why}")
+            read[name.removesuffix("_total")] = values
+        return [read.get(name, repeat(None)) for name in ("quantity", "price", "cost")]
+
+    def _uses_point(self, day: Rows) -> bool:
+        rows = (*day.head, *day.rows)
+        written = (cell_of(row, place) for place in self._amounts.values() for row in rows)
+        return cells.uses_point(written, semicolons=day.delimiter == ";")
+
+    def _ids(self, columns: Sequence[Row], name: str) -> Iterable[str]:
+        if name not in self._at:
+            return repeat("")
+        return self._reader.identifiers.column(columns[self._at[name]])
+
+    def _bought(self, columns: Sequence[Row], notes: list[str]) -> Iterable[date | None]:
+        if "buyDate" not in self._at:
+            return repeat(None)
+        written = columns[self._at["buyDate"]]
+        days = self._reader.dates.column(written)
+        if unread := sum(map(bool, cells.texts(list(compress(written, map(not_, days)))))):
+            notes.append(f"buyDate was left out of {count(unread, 'line')}: it is not a date.")
+        return [day if day and day >= FIRST_REAL_DAY else None for day in days]
+
+    def _is_furniture(self, row: Row) -> bool:
+        """Whether it is a blank row, title, repeated header, total or footer."""
+        code = self._text(row, "code")
+        if is_total(code) or is_total(self._text(row, "date")):
+            return True
+        if any(is_number(cell_of(row, place)) for place in self._amounts.values()):
+            return not code and any(map(is_total, row))
+        if self._reader.score(row) > 1 and (again := self._reader.layout(row)).fault is None:
+            if again._at != self._at:
+                raise MappingError(
+                    "has a second row of headers, with the columns in another order",
+                    "Export each table to a file of its own.",
+                )
+            return True
+        if key(code) == key(self.mapping["code"]) or not re.search(r"\w", code):
+            return not (self._text(row, "description") and self._is_filled(row) and not code)
+        if self._is_filled(row):
+            return False
+        lone = sum(bool(text(cell)) for cell in row) == 1 and len(self.headers) > 1
+        return (lone and (len(row) == 1 or " " in code)) or (" " in code and self.date is None)
+
+    def _is_filled(self, row: Row) -> bool:
+        return any(re.search(r"\w", text(cell_of(row, n))) for n in self._amounts.values())
+
+    def _is_sum(self, rows: Sequence[Row]) -> bool:
+        """Whether the last row is a total that has no label."""
+        *above, last = rows
+        if len(above) < 2 or self._text(last, "code") or self._text(last, "description"):
+            return False
+        sums = []
+        for place in self._amounts.values():
+            values = self._reader.numbers.column(row[place] for row in above)
+            if (total := cells.number(cell_of(last, place))) is not None:
+                sums.append(total == sum(v for v in values if isinstance(v, Decimal)))
+        return bool(sums) and all(sums)
+
+    def _text(self, row: Row, name: str) -> str:
+        return text(cell_of(row, self._at.get(name)))
+
+    def _called(self, name: str) -> str:
+        ours, header = name.replace("_", " "), self.mapping[name]
+        return f"the {ours}" if key(ours) == key(header) else f"the {ours} ({plain(header, 40)})"
+
+    def _date_fault(self, row: Row) -> str:
+        written = self._text(row, "date")
+        why = f"cannot be read{quoted(written)}" if written else "is blank"
+        return f"{self._called('date')} {why}"
+
+    def _bad(self, day: Rows, number: int, row: Row, reason: str) -> BadLine:
+        code = cells.identifier(self._text(row, "code"))
+        return BadLine(day.place, number, plain(code, 40), reason)

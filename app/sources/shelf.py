@@ -1,0 +1,110 @@
+"""Opens a source's files, and remembers what each held until it changes."""
+
+import threading
+from collections.abc import Collection, Mapping
+
+from app.core.settings import SourceSettings
+from app.sources.book import Book
+from app.sources.cache import Cache, Entry
+from app.sources.delimited import TextSheet
+from app.sources.layout import Reader
+from app.sources.listing import File, Stillness
+from app.sources.trouble import GrowingError, NoTableError, ReadError, explain
+
+# What is kept of files that were opened ahead of their turn.
+_SPARE_CELLS = 400_000
+
+
+class Shelf:
+    def __init__(
+        self, reader: Reader, settings: SourceSettings, cache: Cache, stillness: Stillness
+    ) -> None:
+        self._reader = reader
+        self._settings = settings
+        self._cache = cache
+        self.stillness = stillness
+        self._lock = threading.RLock()
+        self._entries: dict[str, Entry] | None = None
+        self._unsaved = False
+        self._faults: dict[str, tuple[str, ReadError]] = {}
+        self._books: dict[str, Book] = {}
+
+    def entries(self) -> Mapping[str, Entry]:
+        with self._lock:
+            return dict(self._loaded())
+
+    def open(self, file: File, *, alone: bool = False) -> Book:
+        """Raises ReadError. With `alone`, the file is the whole source, and cannot be a read-me."""
+        with self._lock:
+            if (book := self._books.get(file.name)) and book.file.stamp == file.stamp:
+                return book
+            stamp, fault = self._faults.get(file.name, ("", None))
+            if fault and stamp == file.stamp:
+                raise fault.with_traceback(None)
+            try:
+                self.stillness.check(file)
+                try:
+                    book = self._read(file, alone)
+                finally:
+                    self.stillness.check(file)
+            except Exception as error:
+                fault = explain(error)
+                if not isinstance(error, OSError | GrowingError | MemoryError):
+                    self._faults[file.name] = file.stamp, fault
+                raise fault from None
+            entry = Entry(file.stamp, book.days, book.rests_on_order)
+            if self._loaded().get(file.name) != entry:
+                self._loaded()[file.name] = entry
+                self._unsaved = True
+            return book
+
+    def keep(self, book: Book, *, spare: bool = False) -> None:
+        """A spare one is kept only if there is room."""
+        books = self._books
+        held = sum(other.weight for other in list(books.values())) if spare else 0
+        if not held or held + book.weight <= _SPARE_CELLS:
+            books[book.file.name] = book
+
+    def drop(self, name: str) -> None:
+        self._books.pop(name, None)
+
+    def release(self) -> None:
+        self._books = {}
+
+    def prune(self, names: Collection[str]) -> None:
+        """Forgets files that have gone."""
+        with self._lock:
+            for name in self._loaded().keys() - names:
+                del self._loaded()[name]
+                self._unsaved = True
+            for name in self._faults.keys() - names:
+                del self._faults[name]
+
+    def save(self) -> None:
+        with self._lock:
+            if self._unsaved:
+                self._unsaved = False
+                self._cache.save_entries(self._loaded())
+
+    def _loaded(self) -> dict[str, Entry]:
+        if self._entries is None:
+            self._entries = self._cache.entries()
+        return self._entries
+
+    def _read(self, file: File, alone: bool) -> Book:
+        book = Book(file, self._reader, self._settings)
+        entry = self._loaded().get(file.name)
+        table = book.tables[0] if book.tables else None
+        if not (table and isinstance(table.sheet, TextSheet)):
+            try:
+                book.scan()
+            except NoTableError:
+                if alone:
+                    raise
+        elif entry and (saved := self._cache.places(file.name, file.stamp)):
+            table.sheet.offsets, table.places = saved
+            book.rests_on_order = entry.rests_on_order
+        else:
+            book.scan()
+            self._cache.save_places(file.name, file.stamp, table.sheet.offsets, table.places)
+        return book
