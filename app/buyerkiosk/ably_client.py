@@ -6,14 +6,12 @@ leans on its inner workings, which is why pyproject.toml holds it to one minor v
 
 import asyncio
 import logging
-import random
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 import ably
-from ably.transport.defaults import Defaults
 from ably.types.tokendetails import TokenDetails
 from websockets.asyncio.client import connect
 from websockets.exceptions import InvalidProxyStatus, InvalidStatus
@@ -30,7 +28,7 @@ TIMEOUT = 10.0
 # A whole rewind: 100 messages, each of the largest size that Ably allows.
 MAX_FRAME_BYTES = 32 * 1024 * 1024
 # The SDK reconnects and re-attaches with no pause, so a server that keeps dropping it would spin.
-MOST_ATTACHES_BETWEEN_PINGS = 3
+MOST_TRIES_BETWEEN_PINGS = 6
 
 
 class _NoHttp:
@@ -57,13 +55,6 @@ for _name in list(logging.root.manager.loggerDict):
         logging.getLogger(_name).disabled = True
 
 
-def endpoint_for(settings: Settings, *, fallback: bool) -> str:
-    host = Defaults.get_hostname(Defaults.endpoint)
-    if fallback:
-        host = random.choice(Defaults.get_fallback_hosts())
-    return settings.ably.endpoint or f"wss://{host}"
-
-
 class AblyClient:
     def __init__(
         self,
@@ -71,8 +62,8 @@ class AblyClient:
         endpoint: str,
         ably_key: str | None,
         api_key: str | None,
-        on_request: Callable[[object], None],
-        on_end: Callable[[], None],
+        on_request: Callable[[object], object],
+        on_end: Callable[[], object],
     ) -> None:
         self._settings = settings
         self._endpoint = urlsplit(endpoint)
@@ -81,7 +72,7 @@ class AblyClient:
         self._on_request = on_request
         self._on_end = on_end
         self._end: asyncio.Future[Problem] = asyncio.get_running_loop().create_future()
-        self._attaches = 0
+        self._tries = 0
         self._was_attached = False
         self._sdk: Any = None
         self._channel: Any = None
@@ -114,7 +105,7 @@ class AblyClient:
 
     async def check(self) -> None:
         """Raises LinkError unless Ably answers a ping and the channel is attached."""
-        self._attaches = 0
+        self._tries = 0
         await self._step(self._ping(), TIMEOUT)
 
     async def close(self) -> None:
@@ -135,6 +126,8 @@ class AblyClient:
         await asyncio.wait([task, self._end], timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
         if not task.done():
             self._give_up(network.diagnose(TimeoutError(), "Ably"))
+        elif task.cancelled():
+            self._give_up(LOST)
         elif error := task.exception():
             self._give_up(self._explain(error))
         if self._end.done():
@@ -155,8 +148,15 @@ class AblyClient:
     def _connection_changed(self, change: Any) -> None:
         # After a dropped socket the SDK has one try at resuming.
         resuming = change.current == "disconnected" and change.previous == "connected"
-        if change.current not in ("connecting", "connected") and not resuming:
+        if change.current == "connecting":
+            self._count_try()
+        elif change.current != "connected" and not resuming:
             self._give_up(self._explain(change.reason))
+
+    def _count_try(self) -> None:
+        self._tries += 1
+        if self._tries > MOST_TRIES_BETWEEN_PINGS:
+            self._give_up(LOST)
 
     def _channel_changed(self, change: Any) -> None:
         if change.current == "attached":
@@ -165,9 +165,7 @@ class AblyClient:
                 self._give_up(LOST)
             self._was_attached = True
         elif change.current == "attaching":
-            self._attaches += 1
-            if self._attaches > MOST_ATTACHES_BETWEEN_PINGS:
-                self._give_up(LOST)
+            self._count_try()
         else:
             self._give_up(self._explain(change.reason))
 

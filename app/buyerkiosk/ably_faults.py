@@ -24,7 +24,7 @@ def from_code(code: object, *, token: bool) -> Problem:
     if code == 40160:
         title = f"The Ably {'token' if token else 'key'} may not listen on this store's channel."
         return Problem(Cause.ABLY_KEY, title, f"Check the store ID in Settings. {remedy}")
-    if 40110 <= code < 40130 or 40300 <= code < 40400 or 42900 <= code < 43000:
+    if 40110 <= code < 40130 or code // 100 in (403, 429) or code in (40150, 80021):
         title = f"BuyerKiosk's Ably account is restricted or over a limit ({code})."
         return Problem(Cause.SERVER, title, _TELL)
     if 40130 <= code < 40140:

@@ -9,6 +9,7 @@ import asyncio
 import contextlib
 import random
 from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
 from typing import TYPE_CHECKING
 
 from app.buyerkiosk.ably_faults import LinkError
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 PING_EVERY = 20.0
 # With two hosts that each take 10 s to time out, a cleared fault is still noticed within 45 s.
 LONGEST_RETRY = 20.0
+MAIN_HOST = "main.realtime.ably.net"
+FALLBACK_HOSTS = [f"main.{letter}.fallback.ably-realtime.com" for letter in "abcde"]
 _Check = Callable[[], Awaitable[None]]
 
 
@@ -47,9 +50,11 @@ class Listener:
         self._on_gap = on_gap
         self._link: Link | None = None
         self._failures = 0
+        self._doubted = False
 
     def doubt(self) -> None:
         """Ping now or, if the link is down, try again now."""
+        self._doubted = True
         self._wake.set()
 
     async def run(self) -> None:
@@ -58,11 +63,14 @@ class Listener:
             await asyncio.Event().wait()
         self._report(Link(LinkState.CONNECTING))
         while True:
+            self._wake.clear()
+            self._doubted = False
             try:
                 await self._listen()
-            except LinkError as error:
+            except Exception as error:
+                self._report(Link(LinkState.DOWN, _explain(error)))
+            if not self._doubted:
                 self._wake.clear()
-                self._report(Link(LinkState.DOWN, error.problem))
             self._failures += 1
             longest = min(LONGEST_RETRY, 1 << min(self._failures, 10))
             await self._clock.wait(self._wake, random.uniform(longest / 2, longest))
@@ -76,6 +84,7 @@ class Listener:
             while True:
                 await self._clock.wait(self._wake, PING_EVERY)
                 self._wake.clear()
+                self._doubted = False
                 await check()
                 self._failures = 0
 
@@ -91,8 +100,23 @@ async def try_ably(
     try:
         async with _Dialer(settings, ably_key, api_key, lambda data: None, lambda: None).connect():
             return None
-    except LinkError as error:
+    except Exception as error:
+        return _explain(error)
+
+
+def endpoints(settings: Settings) -> list[str]:
+    """Where one try connects: the second only if the first is out of reach."""
+    if settings.ably.endpoint:
+        return [settings.ably.endpoint]
+    return [f"wss://{MAIN_HOST}", f"wss://{random.choice(FALLBACK_HOSTS)}"]
+
+
+def _explain(error: Exception) -> Problem:
+    """A surprise costs one connection. Its words are dropped, since they may hold the key."""
+    if isinstance(error, LinkError):
         return error.problem
+    title = f"The connection to Ably failed unexpectedly ({type(error).__name__})."
+    return Problem(Cause.INTERNAL, title, "If this lasts, tell support.")
 
 
 class _Dialer:
@@ -111,50 +135,31 @@ class _Dialer:
 
     @contextlib.asynccontextmanager
     async def connect(self) -> AsyncIterator[_Check]:
-        """An attached client, on Ably's main host or, if that is out of reach, on a fallback."""
-        async with contextlib.AsyncExitStack() as stack:
-            try:
-                check = await stack.enter_async_context(self._client(fallback=False))
-            except LinkError as error:
-                unreachable = error.problem.cause in (Cause.NETWORK, Cause.SERVER)
-                if self._settings.ably.endpoint or not unreachable:
-                    raise
+        """Attaches a client, and gives the call that checks it."""
+        problems: list[Problem] = []
+        for endpoint in endpoints(self._settings):
+            async with SideLoop() as side:
+                client = await side.call(self._make(endpoint, asyncio.get_running_loop()))
+                side.finish_with(client.close)
                 try:
-                    check = await stack.enter_async_context(self._client(fallback=True))
-                except LinkError:
-                    raise error from None
-            yield check
+                    await side.call(client.open())
+                except LinkError as error:
+                    problems.append(error.problem)
+                    if error.problem.cause in (Cause.NETWORK, Cause.SERVER):
+                        continue
+                    raise
+                yield partial(_check, side, client)
+                return
+        raise LinkError(problems[0])
 
-    @contextlib.asynccontextmanager
-    async def _client(self, *, fallback: bool) -> AsyncIterator[_Check]:
-        home = asyncio.get_running_loop()
+    async def _make(self, endpoint: str, home: asyncio.AbstractEventLoop) -> "AblyClient":
+        # Imported on the side loop, since it takes long enough to be felt in the window.
+        from app.buyerkiosk.ably_client import AblyClient
 
-        def on_request(data: object) -> None:
-            home.call_soon_threadsafe(self._on_request, data)
-
-        def on_end() -> None:
-            home.call_soon_threadsafe(self._on_end)
-
-        async def make() -> "AblyClient":
-            # Imported on the side loop, since it takes long enough to be felt in the window.
-            from app.buyerkiosk.ably_client import AblyClient, endpoint_for
-
-            endpoint = endpoint_for(self._settings, fallback=fallback)
-            return AblyClient(self._settings, endpoint, *self._keys, on_request, on_end)
-
-        async with SideLoop() as side:
-            client = await side.call(make())
-            side.finish_with(client.close)
-            await _named(side.call(client.open()))
-            yield lambda: _named(side.call(client.check()))
+        on_request = partial(home.call_soon_threadsafe, self._on_request)
+        on_end = partial(home.call_soon_threadsafe, self._on_end)
+        return AblyClient(self._settings, endpoint, *self._keys, on_request, on_end)
 
 
-async def _named(work: Awaitable[None]) -> None:
-    """A surprise in the SDK costs one connection. Its words are dropped: they may hold the key."""
-    try:
-        await work
-    except LinkError:
-        raise
-    except Exception as error:
-        title = f"The connection to Ably failed unexpectedly ({type(error).__name__})."
-        raise LinkError(Problem(Cause.INTERNAL, title, "If this lasts, tell support.")) from None
+async def _check(side: SideLoop, client: "AblyClient") -> None:
+    await side.call(client.check())

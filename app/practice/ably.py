@@ -188,11 +188,12 @@ class PracticeAbly:
         self._open[key] = peer
         try:
             await self._admit(peer, key, request.query.get("key"), request.query.get("accessToken"))
-            while (frame := await self._next(peer)) is not None:
+            while peer.admitted and (frame := await self._next(peer)) is not None:
                 await self._answer(peer, key, frame)
         finally:
             self.peers.discard(peer)
-            peer.abort()
+            if request.transport:
+                request.transport.close()
             if self._open.get(key) is peer:
                 del self._open[key]
                 self._ended[key] = self._clock.now()
@@ -221,7 +222,7 @@ class PracticeAbly:
                 await peer.send(Action.HEARTBEAT)
                 continue
             if message.type in (WSMsgType.TEXT, WSMsgType.BINARY):
-                if peer.admitted and not peer.silent:
+                if not peer.silent:
                     return peer.decode(message.data)
             elif not (peer.silent and message.type is WSMsgType.CLOSE):
                 return None
@@ -246,7 +247,7 @@ class PracticeAbly:
     async def _attach(self, peer: Peer, channel: str, frame: Frame) -> None:
         history, backlog, flags = self._history, None, 0
         if frame.get("flags", 0) & ATTACH_RESUME:
-            if peer.resumed and "channelSerial" in frame:
+            if (peer.resumed or channel in peer.channels) and "channelSerial" in frame:
                 backlog = history.since(channel, int(frame["channelSerial"]))
             flags = 0 if backlog is None else RESUMED
         elif (frame.get("params") or {}).get("rewind"):
