@@ -24,6 +24,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QPlainTextEdit,
+    QProgressBar,
     QPushButton,
     QScrollArea,
     QVBoxLayout,
@@ -91,8 +92,26 @@ def breakable(text: str) -> str:
 
 def text_box(name: str) -> QPlainTextEdit:
     """For text that is read and copied."""
-    made = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+    made = QPlainTextEdit()
+    made.setReadOnly(True)
+    made.setTabChangesFocus(True)
     made.setAccessibleName(name)
+    return made
+
+
+def progress_bar(name: str) -> QProgressBar:
+    made = QProgressBar()
+    made.setTextVisible(False)
+    made.setAccessibleName(name)
+    return made
+
+
+def once(owner: QObject | None, milliseconds: int, act: Callable[[], object]) -> QTimer:
+    """A timer that acts once each time it is started."""
+    made = QTimer(owner)
+    made.setSingleShot(True)
+    made.setInterval(milliseconds)
+    made.timeout.connect(act)
     return made
 
 

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from functools import partial
 from typing import cast
 
-from PySide6.QtCore import QDate, QTimer
+from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QCheckBox, QDateEdit, QPushButton
 
 from app.core.errors import AppError, Cause, Problem
@@ -42,8 +42,7 @@ class ResyncDialog(kit.Dialog):
         self._service = service
         self._on_begun = on_begun
         self._reading: asyncio.Task[None] | None = None
-        self._typing = QTimer(self, singleShot=True, interval=TYPING_MS)
-        self._typing.timeout.connect(self._read)
+        self._typing = kit.once(self, TYPING_MS, self._read)
         self._choices: dict[QPushButton, tuple[date, date]] = {}
         quick = [self._choice(name, span) for name, span in presets(today).items()]
         gaps = [i for i in service.overview().attention if i.problem.cause is Cause.SUSPECTED_GAP]
@@ -118,7 +117,9 @@ class ResyncDialog(kit.Dialog):
         return button
 
     def _picker(self, name: str, today: date) -> QDateEdit:
-        picker = QDateEdit(calendarPopup=True, displayFormat="MMM d, yyyy")
+        picker = QDateEdit()
+        picker.setCalendarPopup(True)
+        picker.setDisplayFormat("MMM d, yyyy")
         picker.setAccessibleName(name)
         picker.setDateRange(_qt(FIRST_REAL_DAY), _qt(today))
         picker.setMinimumSize(picker.sizeHint().width() + 16, picker.fontMetrics().height() + 14)

@@ -5,8 +5,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import date
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout, QProgressBar
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout
 
 from app.core.outcomes import Outcome, State, Totals
 from app.core.readings import DataType
@@ -32,8 +32,7 @@ class Preview(QFrame):
         self._boxes = boxes
         self._tallies: dict[DataType, _Tally] = {}
         self._days = 0
-        self._soon = QTimer(self, singleShot=True, interval=SHOW_MS)
-        self._soon.timeout.connect(self.show_tallies)
+        self._soon = kit.once(self, SHOW_MS, self.show_tallies)
         grid = QGridLayout()
         grid.setVerticalSpacing(10)
         self.figures = {kind: [kit.label(wrap=False) for _ in range(3)] for kind in DataType}
@@ -44,8 +43,7 @@ class Preview(QFrame):
                 grid.setColumnStretch(column, 1)
         for row, box in enumerate(boxes.values(), 1):
             grid.addWidget(box, row, 0)
-        self.progress = QProgressBar(textVisible=False)
-        self.progress.setAccessibleName("Reading the store's data")
+        self.progress = kit.progress_bar("Reading the store's data")
         self.remarks = kit.label()
         self.remarks.setAlignment(Qt.AlignmentFlag.AlignTop)
         remarks = kit.scrolling(kit.column(self.remarks))

@@ -36,11 +36,10 @@ class Shell:
         self._announcer = Announcer()
         self._open: dict[str, QWidget] = {}
         self._closed = False
-        self._soon = QTimer(singleShot=True, interval=REFRESH_MS)
-        self._minute = QTimer(interval=LOOK_MS, timerType=Qt.TimerType.VeryCoarseTimer)
-        for timer in (self._soon, self._minute):
-            timer.timeout.connect(self.refresh)
-        self._minute.start()
+        self._soon = kit.once(None, REFRESH_MS, self.refresh)
+        self._minute = QTimer()
+        self._minute.timeout.connect(self.refresh)
+        self._minute.start(LOOK_MS)
         service.subscribe(self._changed)
         self.refresh()
 
@@ -87,7 +86,7 @@ class Shell:
                 return SettingsDialog(self.service, focus=focus, demo=self.demo)
             from app.ui.setup.wizard import SetupWizard
 
-            wizard = SetupWizard(self.service)
+            wizard = SetupWizard(self.service, demo=self.demo)
             wizard.accepted.connect(self.open)
             return wizard
 

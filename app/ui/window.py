@@ -57,8 +57,9 @@ class MainWindow(QWidget):
         self.tabs.tabBar().setAccessibleName("Pages")
         self.tabs.setCornerWidget(self.link)
         self.link.setContentsMargins(0, 0, 0, 9)
-        self.setLayout(kit.column(header, self.tabs, spacing=12, margin=20))
-        self.layout().setStretch(1, 1)  # type: ignore[union-attr]
+        layout = kit.column(header, self.tabs, spacing=12, margin=20)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
         self.activity = ActivityPage(service)
         self.attention = AttentionPage(shell)
         self.calendar = CalendarPage(shell)

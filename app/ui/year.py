@@ -36,7 +36,7 @@ _MARKS = {
 }
 # The colour, and the parts of the bar that it fills as (left, top, width, height). Marks differ in
 # shape too, for people who cannot tell the colours apart.
-_SHAPES = {
+_SHAPES: dict[Mark, tuple[str, list[tuple[float, float, float, float]]]] = {
     Mark.SENT: ("sent", [(0, 0, 1, 1)]),
     Mark.WAITING: ("busy", [(0, 0, 1, 0.2), (0, 0.8, 1, 0.2), (0, 0, 0.07, 1), (0.93, 0, 0.07, 1)]),
     Mark.PARTIAL: ("partial", [(0, 0, 0.55, 1)]),

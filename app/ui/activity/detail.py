@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, Qt
-from PySide6.QtWidgets import QApplication, QFrame, QHeaderView, QProgressBar, QTableWidgetItem
+from PySide6.QtWidgets import QApplication, QFrame, QHeaderView, QTableWidgetItem
 
 from app.core.outcomes import State, Totals
 from app.core.readings import DataType
@@ -44,8 +44,7 @@ class Detail(QFrame):
         self.about = kit.label(tone=Tone.MUTED, selectable=True)
         self.result = kit.label()
         self.totals = kit.label(tone=Tone.MUTED)
-        self.progress = QProgressBar(textVisible=False)
-        self.progress.setAccessibleName("Progress")
+        self.progress = kit.progress_bar("Progress")
         self.days = LazyTable("Days", len(_COLUMNS), self._fetch, _cells)
         self._lay_out_days()
         self.notes = kit.text_box("Notes")

@@ -2,7 +2,6 @@
 
 import contextlib
 
-from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QLineEdit, QTableWidgetItem, QWidget
 
 from app.core.errors import AppError
@@ -24,12 +23,12 @@ class ActivityPage(QWidget):
         super().__init__()
         self._service = service
         self._chosen: RequestView | None = None
-        self.search = QLineEdit(placeholderText="Search by ID, type or day (YYYY-MM-DD)")
+        self.search = QLineEdit()
+        self.search.setPlaceholderText("Search by ID, type or day (YYYY-MM-DD)")
         self.search.setAccessibleName("Search")
         self.search.setClearButtonEnabled(True)
         self.search.setMaxLength(200)
-        typing = QTimer(self, singleShot=True, interval=TYPING_MS)
-        typing.timeout.connect(self._searched)
+        typing = kit.once(self, TYPING_MS, self._searched)
         self.search.textChanged.connect(lambda: typing.start())
 
         self.list = LazyTable("Requests", 1, self._fetch, self._cells)

@@ -1,0 +1,65 @@
+from app.ui.resync import ResyncDialog
+from app.ui.setup.wizard import SetupWizard
+from tests.support.clocks import until
+from tests.ui.setup.driver import complete_wizard
+from tests.ui.world import answer, press, says, shown, words
+
+
+async def test_a_store_goes_from_first_run_to_a_server_that_has_every_day(world):
+    store, server = world.store, world.server
+    hole = [world.ago(12), world.ago(11)]
+    asked = [world.ago(5), world.ago(4)]
+    store.seed(server.db, set(store.open_days) - set(hole))
+    server.db.mark_open(store.open_days)
+
+    world.launch()
+    assert "Not set up" in world.icon.toolTip()
+    world.shell.open()
+    await complete_wizard(shown(SetupWizard), server, world.exports)
+    window = world.shell.window
+    await says(window, "Listening for BuyerKiosk's requests")
+
+    # BuyerKiosk asks over Ably.
+    request_id = await world.ask(5, 4)
+    await says(window.activity, "Done: 6 sent")
+    assert request_id in words(window.activity)
+    assert store.differences(server.db, asked) == []
+
+    # The server counts fewer closes than this PC has.
+    press(window, "Check now")
+    await until(lambda: "Needs attention" in world.icon.toolTip())
+    attention = world.page("attention")
+    await says(attention, "Some days may be missing")
+    press(attention, "Resync these days…")
+    dialog = shown(ResyncDialog)
+    first, last = dialog.span
+    assert first <= hole[0] and hole[-1] <= last
+    await says(dialog, "Ready to send.")
+    press(dialog, "Send")
+    await says(window, "Up to date")
+    assert store.differences(server.db) == []
+
+    # A bad line holds a day, until its code is ignored.
+    world.spoil(3)
+    held = await world.ask(3, 3, "sales")
+    await until(lambda: "Needs attention" in world.icon.toolTip())
+    await says(world.page("attention"), ": held")
+    press(attention, "Always ignore BAG")
+    answer("Always ignore")
+    await says(attention, "Nothing needs attention")
+    await until(lambda: world.service.views.request(held).complete)
+
+    # "Resend last week": the icon, Resync, and Send.
+    window.close()
+    before = len(server.posts)
+    world.menu("Resync…")
+    press(shown(ResyncDialog), "Send")
+    await says(world.shell.window, "Done: 21 sent")
+    assert len(server.posts) > before
+    assert store.differences(server.db) == []
+    assert [title for title, _ in world.icon.messages] == [
+        "POS Catchup needs attention",
+        "Resync finished",
+        "POS Catchup needs attention",
+        "Resync finished",
+    ]
