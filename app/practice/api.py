@@ -112,7 +112,7 @@ class Api:
         if request.match_info["store"] != self.store or key != self.api_key:
             raise RefusalError(401, "UNAUTHORIZED", "Invalid or missing API key")
         call = read(request, body)
-        post.days, post.records = call.days, len(call.records)
+        post.days, post.records = call.days, call.sent
         await self.faults.pass_gate(post.kind)
         post.fault = fault = self.faults.draw(post.kind)
         if fault is not None and fault.isdecimal():

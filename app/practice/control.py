@@ -1,4 +1,4 @@
-"""The /practice/ routes, by which another process drives the server. BuyerKiosk has none of them."""
+"""The /practice/ routes, by which another process drives the server. BuyerKiosk has none."""
 
 import asyncio
 import json

@@ -1,9 +1,11 @@
-"""What the practice server holds, as plain reads and writes."""
+"""What the practice server holds, as plain reads and writes.
+
+Accepted lines wait in an inbox, as they came, and are upserted in order when their table is next
+used. A benchmark thus measures the app, and not this server's inserts.
+"""
 
 import json
-import sqlite3
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass
 from datetime import date
 from decimal import Decimal
@@ -11,6 +13,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from app.practice import columns
 from app.practice.contract import (
     BUYS,
     DAILY_CLOSE,
@@ -26,8 +29,6 @@ from app.practice.contract import (
 from app.practice.tables import Tables
 
 CATCHUP, RESYNC = "catchup", "resync"
-_UNFIT = (sqlite3.IntegrityError, sqlite3.ProgrammingError, TypeError, ValueError, OverflowError)
-_TABLES = {kind: kind for kind in TYPES}
 
 
 class Status(StrEnum):
@@ -69,19 +70,19 @@ class Database:
         if kind == DAILY_CLOSE:
             found = self._tables.run("SELECT fields FROM dailyClose WHERE day = ?", str(day))
             return [self._close_row(json.loads(fields)) for (fields,) in found]
-        sql = f"SELECT {', '.join(LINE_FIELDS)} FROM {_TABLES[kind]} WHERE day = ? ORDER BY key"
+        sql = f"SELECT {', '.join(LINE_FIELDS)} FROM {self._table(kind)} WHERE day = ? ORDER BY key"
         return [_line_row(values) for values in self._tables.run(sql, str(day))]
 
     def days(self, kind: str) -> list[date]:
-        return self._days(_TABLES[kind])
+        return self._days(self._table(kind))
 
     def count(self, kind: str) -> int:
-        return int(self._tables.run(f"SELECT count(*) FROM {_TABLES[kind]}")[0][0])
+        return int(self._tables.run(f"SELECT count(*) FROM {self._table(kind)}")[0][0])
 
     def totals(self, kind: str, day: date | None = None) -> Totals:
         """Of one day's sales or buys, or of every day's."""
         where, values = ("WHERE day = ?", [str(day)]) if day else ("", [])
-        sql = f"SELECT quantity, price, cost FROM {_TABLES[kind]} {where}"
+        sql = f"SELECT quantity, price, cost FROM {self._table(kind)} {where}"
         records, items, prices, costs = 0, 0, Decimal("0.00"), Decimal("0.00")
         with self._tables.transaction() as connection:
             for quantity, price, cost in connection.execute(sql, values):
@@ -115,20 +116,9 @@ class Database:
     def resyncs(self) -> dict[date, Status]:
         return {day: ask.status for day, ask in self.asks(RESYNC).items()}
 
-    def put_lines(self, kind: str, day: date | None, records: Sequence[Any]) -> int:
-        """Upserts records as JSON gives them, and tells how many fitted. A buy has its own day."""
-        sql = f"INSERT OR REPLACE INTO {_TABLES[kind]} VALUES (?, ?{', ?' * len(LINE_FIELDS)})"
-        sold = None if kind == BUYS else str(day)
-        with suppress(*_UNFIT):
-            self._tables.run_many(sql, _line_values(sold, records))
-            return len(records)
-        stored = 0
-        with self._tables.transaction() as connection:
-            for record in records:
-                with suppress(*_UNFIT):
-                    connection.executemany(sql, _line_values(sold, [record]))
-                    stored += 1
-        return stored
+    def put_lines(self, kind: str, day: date | None, body: bytes) -> None:
+        """`body` is a JSON array of records that all fit. Each buy has a day of its own."""
+        self._tables.run("INSERT INTO inbox VALUES (NULL, ?, ?, ?)", str(kind), str(day), body)
 
     def put_close(self, day: date, fields: Mapping[str, Decimal | int | None]) -> int:
         """Replaces the day's whole row, and gives its report ID."""
@@ -144,15 +134,15 @@ class Database:
                 self.put_close(day, row)
             return
         dated = {"buyDate": day} if kind == BUYS else {}
-        records = [{name: _plain(value) for name, value in (dated | row).items()} for row in rows]
-        if self.put_lines(kind, day, records) < len(records):
-            raise ValueError(f"Some of the {kind} for {day} do not fit the server's columns.")
+        body = columns.as_json([dated | row for row in rows])
+        columns.all_of(kind, body)
+        self.put_lines(kind, day, body)
 
     def delete(self, kind: str, day: date) -> None:
-        self._tables.run(f"DELETE FROM {_TABLES[kind]} WHERE day = ?", str(day))
+        self._tables.run(f"DELETE FROM {self._table(kind)} WHERE day = ?", str(day))
 
     def clear(self) -> None:
-        for table in (*TYPES, "open_days", "boundary", "asks"):
+        for table in ("inbox", *TYPES, "open_days", "boundary", "asks"):
             self._tables.run(f"DELETE FROM {table}")
 
     def mark_open(self, days: Iterable[date]) -> None:
@@ -177,6 +167,20 @@ class Database:
         """What an operator does to have a stale close asked for once more."""
         self._tables.run("DELETE FROM asks WHERE purpose = ? AND day = ?", RESYNC, str(day))
 
+    def _table(self, kind: str) -> str:
+        """The name of a type's table, once it is up to date."""
+        if kind not in TYPES:
+            raise ValueError(f"{kind} is not a data type.")
+        upsert = f"REPLACE INTO {kind} VALUES (?, ?{', ?' * len(LINE_FIELDS)})"
+        waiting = "SELECT day, body FROM inbox WHERE kind = ? ORDER BY id"
+        with self._tables.transaction() as connection:
+            for day, body in connection.execute(waiting, [str(kind)]):
+                sold = None if kind == BUYS else day
+                records = columns.all_of(kind, body)
+                connection.executemany(upsert, (_line_values(sold, record) for record in records))
+            connection.execute("DELETE FROM inbox WHERE kind = ?", [str(kind)])
+        return kind
+
     def _days(self, table: str) -> list[date]:
         found = self._tables.run(f"SELECT DISTINCT day FROM {table} ORDER BY day")
         return [date.fromisoformat(day) for (day,) in found]
@@ -188,18 +192,10 @@ class Database:
         return row
 
 
-@lru_cache(maxsize=4096)
-def _check_day(text: object) -> None:
-    if text is not None and real_day(text) is None:
-        raise ValueError("not a date")
-
-
-def _line_values(sold: str | None, records: Iterable[Any]) -> Iterator[tuple[object, ...]]:
-    for record in records:
-        key = code_key(str(dict.get(record, "code")))
-        bought = record.get("buyDate")
-        _check_day(bought)
-        yield (sold or bought, key, *map(record.get, LINE_FIELDS))
+def _line_values(sold: str | None, record: Row) -> tuple[object, ...]:
+    *fields, bought = map(record.get, LINE_FIELDS)
+    bought = bought and str(bought)
+    return sold or bought, code_key(record["code"]), *fields, bought
 
 
 @lru_cache(maxsize=16384)
@@ -215,7 +211,3 @@ def _line_row(values: Sequence[Any]) -> Row:
             row[name] = _money(row[name])
     row["buyDate"] = real_day(row["buyDate"])
     return row
-
-
-def _plain(value: object) -> object:
-    return str(value) if isinstance(value, Decimal | date) else value

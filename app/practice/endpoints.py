@@ -11,7 +11,10 @@ from datetime import date
 from decimal import Decimal
 from typing import Any, NoReturn
 
-from app.practice.contract import BUYS, DAILY_CLOSE, SALES, cents, is_count, real_day
+from pydantic import ValidationError
+
+from app.practice import columns
+from app.practice.contract import BUYS, DAILY_CLOSE, SALES, Row, cents, is_count, real_day
 from app.practice.database import Database
 
 Reply = dict[str, Any]
@@ -29,32 +32,38 @@ class RefusalError(Exception):
 @dataclass(frozen=True, slots=True)
 class Call:
     days: tuple[date, ...]
-    records: Sequence[Any]
-    # Given the records that no fault took away.
-    store: Callable[[Sequence[Any]], Reply]
+    # Given those of `records` that no fault took away.
+    store: Callable[[Sequence[Row]], Reply]
+    sent: int = 0
+    # The lines that fit the columns.
+    records: Sequence[Row] = ()
     status: int = 200
 
 
 def sales(db: Database, body: bytes, day_text: str) -> Call:
-    day = _day(day_text, "date")
-    return _lines(db, SALES, day, (day,), _json(body, list))
+    return _lines(db, SALES, _day(day_text, "date"), body)
 
 
 def buys(db: Database, body: bytes) -> Call:
-    records = _json(body, list)
-    texts = {str(record.get("buyDate")) for record in records if isinstance(record, dict)}
-    return _lines(db, BUYS, None, tuple(sorted(filter(None, map(real_day, texts)))), records)
+    return _lines(db, BUYS, None, body)
 
 
-def _lines(
-    db: Database, kind: str, day: date | None, days: tuple[date, ...], records: Sequence[Any]
-) -> Call:
-    def store(kept: Sequence[Any]) -> Reply:
-        stored = db.put_lines(kind, day, kept)
+def _lines(db: Database, kind: str, day: date | None, body: bytes) -> Call:
+    try:
+        records = columns.all_of(kind, body)
+        sent, whole = len(records), True
+    except ValidationError:
+        parsed = _json(body, list)
+        records = columns.those_that_fit(kind, parsed)
+        sent, whole = len(parsed), False
+
+    def store(kept: Sequence[Row]) -> Reply:
+        db.put_lines(kind, day, body if whole and len(kept) == sent else columns.as_json(kept))
         message = f"{kind.title()} items processing completed"
-        return {"message": message, "success": stored, "failed": len(records) - stored}
+        return {"message": message, "success": len(kept), "failed": sent - len(kept)}
 
-    return Call(days, records, store)
+    days = [day] if day else sorted({record["buyDate"] for record in records})
+    return Call(tuple(days), store, sent, records)
 
 
 def daily_close(db: Database, body: bytes) -> Call:
@@ -74,10 +83,10 @@ def daily_close(db: Database, body: bytes) -> Call:
         ],
     }
 
-    def store(_: Sequence[Any]) -> Reply:
+    def store(_: Sequence[Row]) -> Reply:
         return {"success": True, "reportId": db.put_close(day, known), **reply}
 
-    return Call((day,), [sent], store, status=201)
+    return Call((day,), store, sent=1, status=201)
 
 
 def _close_value(name: str, value: object) -> Decimal | int | None:
@@ -90,22 +99,22 @@ def boundary(db: Database, body: bytes) -> Call:
     sent: Mapping[str, Any] = _json(body, dict)
     day = _day(sent.get("earliestDate"), "earliestDate")
 
-    def store(_: Sequence[Any]) -> Reply:
+    def store(_: Sequence[Row]) -> Reply:
         marked = db.set_boundary(day)
         return {"success": True, "earliestDate": str(day), "gapsMarkedUnavailable": marked}
 
-    return Call((day,), (), store)
+    return Call((day,), store)
 
 
 def oldest_date(db: Database, kind: str) -> Call:
-    def answer(_: Sequence[Any]) -> Reply:
+    def answer(_: Sequence[Row]) -> Reply:
         days = [str(day) for day in db.days(kind)]
         oldest, newest = min(days, default=None), max(days, default=None)
         extra = {SALES: {"oldestSalesDate": oldest}, DAILY_CLOSE: {"newestDate": newest}}
         count = db.count(kind)
         return {"success": True, "oldestDate": oldest, **extra.get(kind, {}), "recordCount": count}
 
-    return Call((), (), answer)
+    return Call((), answer)
 
 
 def _day(text: object, name: str) -> date:

@@ -8,9 +8,8 @@ from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
-from app.practice.contract import BUYS, SALES, code_key
+from app.practice.contract import BUYS, SALES, Row, code_key
 
 
 class Fault(StrEnum):
@@ -156,13 +155,9 @@ class Faults(Gate):
         choices = list(filter(fits, self._choices))
         return self._dice.choice(choices) if choices and self._dice.random() < self._rate else None
 
-    def survivors(self, records: Sequence[Any], fault: Fault | None) -> Sequence[Any]:
+    def survivors(self, records: Sequence[Row], fault: Fault | None) -> Sequence[Row]:
         if self._codes:
-            records = [
-                record
-                for record in records
-                if isinstance(record, dict) and code_key(str(record.get("code"))) not in self._codes
-            ]
+            records = [row for row in records if code_key(row["code"]) not in self._codes]
         if fault is Fault.FAILED and records:
             lost = self._dice.randrange(len(records))
             return [*records[:lost], *records[lost + 1 :]]
