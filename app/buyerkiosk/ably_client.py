@@ -62,7 +62,7 @@ class AblyClient:
         endpoint: str,
         ably_key: str | None,
         api_key: str | None,
-        on_request: Callable[[object], object],
+        on_request: Callable[[object], None],
         on_end: Callable[[], object],
     ) -> None:
         self._settings = settings

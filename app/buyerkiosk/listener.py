@@ -156,7 +156,9 @@ class _Dialer:
         # Imported on the side loop, since it takes long enough to be felt in the window.
         from app.buyerkiosk.ably_client import AblyClient
 
-        on_request = partial(home.call_soon_threadsafe, self._on_request)
+        def on_request(data: object) -> None:
+            home.call_soon_threadsafe(self._on_request, data)
+
         on_end = partial(home.call_soon_threadsafe, self._on_end)
         return AblyClient(self._settings, endpoint, *self._keys, on_request, on_end)
 

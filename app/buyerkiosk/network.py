@@ -62,7 +62,8 @@ def _windows_proxy(host: str) -> str | None:
         with contextlib.suppress(OSError), winreg.OpenKey(winreg.HKEY_CURRENT_USER, _KEY) as key:
             if is_excepted(host, str(winreg.QueryValueEx(key, "ProxyOverride")[0])):
                 return None
-        return urllib.request.getproxies_registry().get("https")
+        proxies: dict[str, str] = urllib.request.getproxies_registry()  # type: ignore[attr-defined]
+        return proxies.get("https")
     return None
 
 

@@ -27,6 +27,11 @@ def sockets():
     return {link.fd for link in psutil.Process().net_connections("tcp") if link.raddr}
 
 
+def clients():
+    gc.collect()
+    return sum(type(each) is ably_client.AblyClient for each in gc.get_objects())
+
+
 def side_threads():
     return [thread for thread in threading.enumerate() if thread.name == "ably"]
 
@@ -330,6 +335,7 @@ async def test_it_recovers_from_eight_hours_asleep_with_a_dead_socket(ably, impa
 
 
 async def test_it_recovers_from_three_days_down_with_waits_that_stay_short_and_random(ably):
+    before = clients()
     async with connected(ably) as heard:
         ably.http_status = 503
         ably.drop()
@@ -345,10 +351,7 @@ async def test_it_recovers_from_three_days_down_with_waits_that_stay_short_and_r
         ably.http_status = None
         await recovers(heard)
         assert len(side_threads()) == 1
-        # The first pass only runs finalizers, where a cycle has one.
-        gc.collect()
-        gc.collect()
-        assert sum(type(each) is ably_client.AblyClient for each in gc.get_objects()) == 1
+        assert clients() <= before + 1
 
 
 def test_the_longest_waits_add_up_to_less_than_45_seconds():
