@@ -73,8 +73,8 @@ unpack_python() {
   local package
   for package in python openssl libffi bzip2 liblzma libexpat libzlib vc14_runtime; do
     printf '\n---- %s ----\n\n' "$package"
-    find "$tools/mamba/pkgs" -type f -path "*/$package-[0-9]*/info/licenses/*" ! -iname '*.rtf' \
-      -exec cat {} +
+    find "$tools/mamba/pkgs" -type f -path "*/$package-[0-9]*/info/licenses/*" \
+      ! -iname '*.rtf' ! -iname '*.docx' -exec cat {} +
   done >"$tools/python/LICENSE.txt"
 }
 
