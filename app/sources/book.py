@@ -97,13 +97,14 @@ class Book:
             sheet, rows = table.sheet, table.places.get(day, ())
             undated = table.places.get(None, ())
             if rows or undated:
+                shift = int(not sheet.keyed)
                 numbered = zip(undated, sheet.pick(undated), strict=True)
                 parts += table.layout.read(
                     Rows(
                         self._place(table),
                         sheet.pick(rows),
-                        [row + sheet.first_number for row in rows],
-                        [(n + sheet.first_number, row) for n, row in numbered],
+                        [row + shift for row in rows],
+                        [(n + shift, row) for n, row in numbered],
                         table.top,
                         sheet.delimiter,
                     )

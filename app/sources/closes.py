@@ -46,6 +46,8 @@ class CloseReader:
         return self._layout(tuple(map(text, headers)))
 
     def locate(self, sheet: Sheet) -> tuple[Sheet, int]:
+        if sheet.keyed and not self._is_pairs(sheet):
+            return sheet, 0
         filled = [(n, row) for n, row in enumerate(sheet.head) if any(map(text, row))]
         for (number, row), (_, below) in zip(filled, [*filled[1:], (0, [])], strict=False):
             if len(row) > 1 and self._is_header(row, below):
@@ -55,7 +57,7 @@ class CloseReader:
             raise TooBigError(f"it has no row of headers, and over {MOST_FIELDS:,} rows")
         pairs = [pair for row in rows if (pair := _pair(row, sheet.delimiter))]
         table = list(zip(*pairs, strict=True))
-        return Grid(table, sheet.name, delimiter=sheet.delimiter, first_number=0), 0
+        return Grid(table, sheet.name, delimiter=sheet.delimiter, keyed=True), 0
 
     def merge(self, files: Mapping[str, list[Part]]) -> Reading:
         parts = [part for name in sorted(files, key=lambda n: (len(n), n)) for part in files[name]]
@@ -74,6 +76,9 @@ class CloseReader:
     def release(self) -> None:
         self.dates.clear()
         self.numbers.clear()
+
+    def _is_pairs(self, sheet: Sheet) -> bool:
+        return len(sheet.head[0]) == 2 and self.score([row[0] for row in sheet.head[1:] if row]) > 0
 
     def _is_header(self, row: Row, below: Row) -> bool:
         names = [name for name in map(text, row) if name]

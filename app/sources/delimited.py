@@ -5,7 +5,6 @@ import csv
 import io
 import re
 from array import array
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate, chain, islice, repeat
@@ -14,7 +13,7 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from app.sources.cells import is_total
 from app.sources.encoding import encoding_of
-from app.sources.sheets import BATCH_ROWS, HEAD_ROWS, Grid, Row, Sheet
+from app.sources.sheets import BATCH_ROWS, HEAD_ROWS, SMALL_FILE, Grid, Row, Sheet, fetch
 from app.sources.trouble import CutOffError, EmptyError, ReadError, TooBigError, check_size
 
 if TYPE_CHECKING:
@@ -23,15 +22,13 @@ if TYPE_CHECKING:
 LARGEST_FILE = 2 << 30
 LARGEST_UTF16_FILE = 512 << 20
 LONGEST_LINE = 100_000
-_SMALL_FILE = 1 << 20
 _CHUNK = 1 << 16
-_WINDOW = 1 << 20
 _BREAK = re.compile(r"\r\n?|\n")
 
 
 def open_text(path: Path, score: Callable[[Row], int]) -> Sheet:
     size = check_size(path, LARGEST_FILE)
-    if size > _SMALL_FILE:
+    if size > SMALL_FILE:
         return TextSheet(path, None, score)
     sheet = TextSheet(path, path.read_bytes(), score)
     rows = list(chain.from_iterable(sheet.batches()))
@@ -40,13 +37,12 @@ def open_text(path: Path, score: Callable[[Row], int]) -> Sheet:
 
 class TextSheet:
     name = ""
-    first_number = 1
+    keyed = False
 
     def __init__(self, path: Path, content: bytes | None, score: Callable[[Row], int]) -> None:
         self._path = path
         self._content = content
-        # Where each row starts, and where the last one ends.
-        self.offsets = array("I")
+        self.offsets: array[int] | None = None
         with self._open() as file:
             self._encoding = encoding_of(file)
             if self._encoding.startswith("utf_16"):
@@ -66,7 +62,7 @@ class TextSheet:
         self.head: Sequence[Row] = [] if content is not None else list(self._reader(lines))
 
     def batches(self) -> Iterator[Sequence[Row]]:
-        self.offsets = array("I", [self._start])
+        offsets = self.offsets = array("I", [self._start])
         ends: list[int] = []
         reader = self._reader(chain.from_iterable(self._lines(ends)))
         last: list[Row] = []
@@ -75,32 +71,23 @@ class TextSheet:
             while rows := list(islice(reader, BATCH_ROWS)):
                 used, done = reader.line_num - done, reader.line_num
                 if used == len(rows):
-                    self.offsets.fromlist(ends[:used])
+                    offsets.fromlist(ends[:used])
                 else:
-                    spans = accumulate(self._spans(rows))
-                    self.offsets.fromlist([ends[n - 1] for n in spans if n <= len(ends)])
+                    spans = accumulate(self._spans(rows, len(offsets)))
+                    offsets.fromlist([ends[n - 1] for n in spans if n <= len(ends)])
                 del ends[:used]
                 last = [*last, *rows[-20:]][-20:]
                 yield rows
         except csv.Error:
-            raise self._unclosed(f"after row {len(self.offsets) - 1}") from None
+            raise self._unclosed(f"after row {len(offsets) - 1}") from None
         if last.pop() or (not self._ended and _is_cut(last)):
             raise CutOffError
 
     def pick(self, rows: Sequence[int]) -> Sequence[Row]:
-        offsets, picked, first = self.offsets, list[Row](), 0
+        assert self.offsets
         with self._open() as file:
-            while first < len(rows):
-                start = offsets[rows[first]]
-                after = bisect_right(rows, start + _WINDOW, first, key=offsets.__getitem__)
-                file.seek(start)
-                window = file.read(offsets[rows[after - 1] + 1] - start)
-                picked += self._reader(
-                    window[offsets[row] - start : offsets[row + 1] - start].decode(self._encoding)
-                    for row in rows[first:after]
-                )
-                first = after
-        return picked
+            found = fetch(file, self.offsets, rows)
+            return list(self._reader(map(bytes.decode, found, repeat(self._encoding))))
 
     def _open(self) -> BinaryIO:
         return self._path.open("rb") if self._content is None else io.BytesIO(self._content)
@@ -131,10 +118,10 @@ class TextSheet:
         ends.append(position)
         yield [""]
 
-    def _spans(self, rows: Sequence[Row]) -> Iterator[int]:
+    def _spans(self, rows: Sequence[Row], first: int) -> Iterator[int]:
         """How many lines each row takes. A cell that holds a whole row has swallowed it."""
         width = Counter(map(len, rows)).most_common(1)[0][0]
-        for number, row in enumerate(rows, len(self.offsets)):
+        for number, row in enumerate(rows, first):
             breaks = len(_BREAK.findall(",".join(row)))
             if breaks and any(
                 _BREAK.search(cell) and cell.count(self.delimiter) >= max(width - 1, 2)
@@ -151,7 +138,7 @@ class TextSheet:
 def _as_utf8(file: BinaryIO, encoding: str) -> bytes:
     file.seek(0)
     recoded = io.BytesIO()
-    for part in codecs.iterdecode(iter(lambda: file.read(_WINDOW), b""), encoding):
+    for part in codecs.iterdecode(iter(lambda: file.read(_CHUNK), b""), encoding):
         recoded.write(part.encode())
     return recoded.getvalue()
 

@@ -27,7 +27,7 @@ def open_sheets(path: Path, score: Callable[[Row], int]) -> list[Sheet]:
     if suffix in JSON_SUFFIXES:
         from app.sources.jsonfile import open_json
 
-        return [open_json(path)]
+        return [open_json(path, score)]
     from app.sources.delimited import open_text
 
     return [open_text(path, score)]

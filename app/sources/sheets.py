@@ -1,21 +1,28 @@
 """What every file format is read as: sheets of rows, counted from 0."""
 
+from array import array
+from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from typing import Any, Protocol
+from typing import Any, BinaryIO, Protocol
 
 Row = Sequence[Any]
 
 HEAD_ROWS = 100
+# Up to this many bytes, it is quicker to read a file again than to look up where its rows are.
+SMALL_FILE = 1 << 20
 # Small enough that no single call keeps the interpreter from the window's thread for long.
 BATCH_ROWS = 1000
+_WINDOW = 1 << 20
 
 
 class Sheet(Protocol):
     name: str
     delimiter: str
     head: Sequence[Row]
-    # The number that a person would give to the first row.
-    first_number: int
+    # Whether row 0 is the names of the fields, and not a row of the file.
+    keyed: bool
+    # For a sheet that stays on disk: where each row starts, and where the last one ends.
+    offsets: "array[int] | None"
     # The cells that it keeps in memory.
     weight: int
 
@@ -30,13 +37,14 @@ class Grid:
     """A sheet that is held in memory."""
 
     def __init__(
-        self, rows: Sequence[Row], name: str = "", *, delimiter: str = "", first_number: int = 1
+        self, rows: Sequence[Row], name: str = "", *, delimiter: str = "", keyed: bool = False
     ) -> None:
         self.rows = rows
         self.name = name
         self.delimiter = delimiter
         self.head = rows[:HEAD_ROWS]
-        self.first_number = first_number
+        self.keyed = keyed
+        self.offsets: array[int] | None = None
         self.weight = len(rows) * max(map(len, self.head), default=0)
 
     def batches(self) -> Iterator[Sequence[Row]]:
@@ -45,6 +53,18 @@ class Grid:
 
     def pick(self, rows: Sequence[int]) -> Sequence[Row]:
         return list(map(self.rows.__getitem__, rows))
+
+
+def fetch(file: BinaryIO, offsets: Sequence[int], rows: Sequence[int]) -> Iterator[bytes]:
+    """Each row's bytes. Rows that lie near each other come in one read."""
+    first = 0
+    while first < len(rows):
+        start = offsets[rows[first]]
+        after = bisect_right(rows, start + _WINDOW, first, key=offsets.__getitem__)
+        file.seek(start)
+        window = file.read(offsets[rows[after - 1] + 1] - start)
+        yield from [window[offsets[n] - start : offsets[n + 1] - start] for n in rows[first:after]]
+        first = after
 
 
 def cell_of(row: Row, column: int | None) -> Any:

@@ -6,9 +6,9 @@ from collections.abc import Collection, Mapping
 from app.core.settings import SourceSettings
 from app.sources.book import Book
 from app.sources.cache import Cache, Entry
-from app.sources.delimited import TextSheet
 from app.sources.layout import Reader
 from app.sources.listing import File, Stillness
+from app.sources.sheets import SMALL_FILE
 from app.sources.trouble import GrowingError, NoTableError, ReadError, explain
 
 # What is kept of files that were opened ahead of their turn.
@@ -94,17 +94,16 @@ class Shelf:
     def _read(self, file: File, alone: bool) -> Book:
         book = Book(file, self._reader, self._settings)
         entry = self._loaded().get(file.name)
-        table = book.tables[0] if book.tables else None
-        if not (table and isinstance(table.sheet, TextSheet)):
-            try:
-                book.scan()
-            except NoTableError:
-                if alone:
-                    raise
-        elif entry and (saved := self._cache.places(file.name, file.stamp)):
-            table.sheet.offsets, table.places = saved
+        large = book.tables[0] if book.tables and file.size > SMALL_FILE else None
+        if large and entry and (saved := self._cache.places(file.name, file.stamp)):
+            large.sheet.offsets, large.places = saved
             book.rests_on_order = entry.rests_on_order
-        else:
+            return book
+        try:
             book.scan()
-            self._cache.save_places(file.name, file.stamp, table.sheet.offsets, table.places)
+        except NoTableError:
+            if alone:
+                raise
+        if large and large.sheet.offsets:
+            self._cache.save_places(file.name, file.stamp, large.sheet.offsets, large.places)
         return book

@@ -67,8 +67,10 @@ class GrowingError(ReadError):
 
 
 class TooBigError(ReadError):
-    def __init__(self, what: str) -> None:
-        super().__init__(f"is too large: {what}", "Export it in parts, such as one file a month.")
+    def __init__(
+        self, what: str, remedy: str = "Export it in parts, such as one file a month."
+    ) -> None:
+        super().__init__(f"is too large: {what}", remedy)
 
 
 def check_size(path: Path, limit: int) -> int:

@@ -1,0 +1,86 @@
+"""Excel workbooks."""
+
+import re
+import zipfile
+from pathlib import Path
+from typing import IO
+
+from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
+
+from app.sources.sheets import Grid, Row, Sheet
+from app.sources.trouble import ReadError, TooBigError, check_size
+
+LARGEST_FILE = 100 << 20
+LARGEST_UNPACKED = 500 << 20
+MOST_CELLS = 10_000_000
+# The library sets aside room for every cell between a sheet's corners, and aborts if it cannot.
+_MOST_ROOM = 30_000_000
+_ZIP, _OLE = b"PK\3\4", b"\xd0\xcf\x11\xe0"
+_FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
+_ROW = re.compile(rb'row r="(\d+)"')
+
+
+def is_workbook(path: Path) -> bool:
+    with path.open("rb") as file:
+        return file.read(4) in (_ZIP, _OLE)
+
+
+def open_workbook(path: Path) -> list[Sheet]:
+    check_size(path, LARGEST_FILE)
+    try:
+        with path.open("rb") as file:
+            if file.read(4) == _ZIP:
+                _check_unpacked(file)
+            file.seek(0)
+            with CalamineWorkbook.from_filelike(file, load_merged_cells=False) as workbook:
+                return _sheets(workbook)
+    except PasswordError:
+        raise ReadError("is protected by a password", "Save it without one.") from None
+    except BaseException as error:
+        # A panic in the library is no Exception, and its class cannot be imported.
+        panicked = type(error).__name__ == "PanicException"
+        if panicked or isinstance(error, CalamineError | zipfile.BadZipFile | EOFError):
+            raise ReadError("is not a whole workbook: it is cut off or damaged") from None
+        raise
+
+
+def _sheets(workbook: CalamineWorkbook) -> list[Sheet]:
+    grids: list[Grid] = []
+    cells = 0
+    for about in workbook.sheets_metadata:
+        if about.typ != SheetTypeEnum.WorkSheet:
+            continue
+        sheet = workbook.get_sheet_by_name(about.name)
+        if (cells := cells + sheet.height * sheet.width) > MOST_CELLS:
+            raise TooBigError(f"it has over {MOST_CELLS:,} cells")
+        rows: list[Row] = []
+        # Row by row, so that other threads get their turn.
+        for row in sheet.iter_rows(preserve_errors=True) if sheet.height else ():
+            rows.append(row)
+        # A sheet that was copied whole must not count twice.
+        if not any(rows == other.rows for other in grids):
+            grids.append(Grid(rows, about.name))
+    return list(grids)
+
+
+def _check_unpacked(file: IO[bytes]) -> None:
+    with zipfile.ZipFile(file) as archive:
+        parts = archive.infolist()
+        if sum(part.file_size for part in parts) > LARGEST_UNPACKED:
+            raise TooBigError(f"it unpacks to over {LARGEST_UNPACKED >> 20} MB")
+        for part in parts:
+            if re.search(r"worksheets/[^/]+\.xml$", part.filename):
+                with archive.open(part) as xml:
+                    if _room(xml) > _MOST_ROOM:
+                        raise TooBigError(f"a sheet spans over {MOST_CELLS:,} cells")
+
+
+def _room(xml: IO[bytes]) -> int:
+    columns, rows, tail = 26, 0, b""
+    while chunk := xml.read(1 << 19):
+        chunk, tail = tail + chunk, chunk[-200:]
+        for letters in set(_FAR_COLUMN.findall(chunk)):
+            columns = max(columns, sum((c - 64) * 26**n for n, c in enumerate(letters[::-1])))
+        if row := _ROW.match(chunk, max(chunk.rfind(b'row r="'), 0)):
+            rows = max(rows, int(row[1]))
+    return columns * rows
