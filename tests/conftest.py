@@ -4,8 +4,11 @@ import keyring
 import pytest
 from hypothesis import settings
 
+from app.practice.server import PracticeServer
 from tests.support import loopback
 from tests.support.keyrings import MemoryKeyring
+from tests.support.program import Program
+from tests.support.shop import Shop
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
@@ -35,3 +38,18 @@ def scratch_home(tmp_path_factory, monkeypatch):
     for name in list(os.environ):
         if name.lower().endswith("_proxy"):
             monkeypatch.delenv(name)
+
+
+@pytest.fixture
+async def shop(tmp_path):
+    async with PracticeServer() as server:
+        made = Shop(server, tmp_path)
+        yield made
+        await made.stop()
+
+
+@pytest.fixture
+async def program(shop, tmp_path):
+    """The real command line, in processes of its own, for the shop's home."""
+    async with Program(shop.home, tmp_path, shop.keys) as made:
+        yield made

@@ -94,7 +94,7 @@ class Client:
             async with asyncio.timeout(TIMEOUT + len(body) / SLOWEST_BYTES_PER_SECOND):
                 response, content = await self._exchange(request)
         except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError) as error:
-            raise TransientError(network.diagnose(error, "BuyerKiosk")) from None
+            raise TransientError(network.diagnose(error, "BuyerKiosk", self._base_url)) from None
         if not response.is_success:
             raise self._refusal(response, content)
         try:
@@ -110,24 +110,15 @@ class Client:
 
     async def _exchange(self, request: httpx.Request) -> tuple[httpx.Response, bytes]:
         """Through a bare transport, which follows no redirect and keeps no cookie."""
-        transport = self._idle.pop() if self._idle else self._connect()
-        content = b""
+        transport = self._idle.pop() if self._idle else network.transport(self._base_url)
         try:
             response = await transport.handle_async_request(request)
-            async for chunk in response.aiter_raw():
-                content += chunk
-                if len(content) > MAX_REPLY_BYTES:
-                    raise httpx.ReadError("The reply is too long.")
+            content = await network.read_reply(response, MAX_REPLY_BYTES)
         except BaseException:
             await transport.aclose()
             raise
         self._idle.append(transport)
         return response, content
-
-    def _connect(self) -> httpx.AsyncHTTPTransport:
-        return httpx.AsyncHTTPTransport(
-            verify=network.tls_context(), proxy=network.proxy_for(self._base_url)
-        )
 
     def _refusal(self, response: httpx.Response, content: bytes) -> ServerError:
         status = response.status_code

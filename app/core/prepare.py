@@ -136,7 +136,8 @@ def _close(
         remedy = "Match its fields in Settings, or under [daily_close.columns]."
         return _held(outcome, Problem(Cause.MAPPING, title, remedy, close.file or None))
     # A field that went under the source's name, and has since been renamed, is still there.
-    gone = sorted(set(sent_before) - close.fields.keys() - set(close.recognised.values()))
+    renamed = {theirs for ours, theirs in close.recognised.items() if ours in close.fields}
+    gone = sorted(set(sent_before) - close.fields.keys() - renamed)
     if gone and approved != outcome.digest:
         title = f"This close lacks fields that were sent before: {some(gone)}."
         remedy = "Check that it is whole. Sending anyway blanks those fields on BuyerKiosk."

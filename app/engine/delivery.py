@@ -12,7 +12,7 @@ from app.core.errors import Cause, Problem, RejectedError, TooLargeError
 from app.core.outcomes import Outcome, State
 from app.core.readings import DataType
 from app.core.request import automatic_request
-from app.core.text import count, some
+from app.core.text import count, money, some
 from app.engine import facts
 from app.engine.context import Context
 from app.engine.journal import Job
@@ -43,7 +43,11 @@ def record(context: Context, kind: DataType, job: Job, outcome: Outcome, due: fl
     if outcome.state not in (State.SENT, State.WAITING):
         context.wake()  # for the watcher
     level = logging.DEBUG if job.failures and failed else logging.INFO
-    log.log(level, "%s %s: %s. %s", job.day, kind, outcome.state.label, outcome.problem or "")
+    totals = outcome.totals
+    noun = "field" if kind is DataType.DAILY_CLOSE else "record"
+    figures = totals and f"{count(totals.records, noun)}, value {money(totals.value)}."
+    remarks = " ".join(str(part) for part in (figures, outcome.problem, *outcome.notes) if part)
+    log.log(level, "%s %s: %s. %s", job.day, kind, outcome.state.label, remarks)
     for line in outcome.bad[:10]:
         log.log(level, "  %s", line)
 

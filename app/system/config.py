@@ -29,7 +29,7 @@ _PLACES: dict[str, type[BaseModel]] = {
 
 def load_settings(file: Path) -> Settings:
     try:
-        table = tomllib.loads(_text(file))
+        table = tomllib.loads(config_text(file))
     except tomllib.TOMLDecodeError as error:
         raise SettingsError(
             f"{file} cannot be read: {error}.",
@@ -66,7 +66,7 @@ def save_settings(file: Path, settings: Settings) -> None:
     try:
         try:
             old = load_settings(file).model_dump(mode="json", exclude_defaults=True)
-            document = tomlkit.parse(_text(file))
+            document = tomlkit.parse(config_text(file))
         except SettingsError:
             old, document = {}, tomlkit.document()
             if file.exists():
@@ -99,7 +99,7 @@ def zone_of(settings: Settings) -> tzinfo:
         ) from None
 
 
-def _text(file: Path) -> str:
+def config_text(file: Path) -> str:
     try:
         with file.open("rb") as source:
             data = source.read(MAX_CONFIG_BYTES + 1)

@@ -16,7 +16,7 @@ from app.core.settings import Settings
 from app.engine.service import Service
 from app.engine.store import StoreData
 from app.engine.threads import in_thread
-from app.system.config import _text as config_text
+from app.system.config import config_text
 from app.system.config import load_settings, validate_settings
 from app.system.keys import Key, MemoryKeys, clean_secret
 
