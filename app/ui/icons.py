@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPen, QPixmap
 
 SIZES = (16, 20, 24, 32, 48, 64, 96)
 Stroke = tuple[tuple[float, float], ...]
+_BAG = ((3, 5), (13, 5), (14.4, 15), (1.6, 15))
 
 # By the values of Health, which is not imported: the first icon is shown before the engine loads.
 _SIGNS: dict[str, tuple[str, tuple[Stroke, ...]]] = {
@@ -58,9 +59,9 @@ def draw(health: str, size: int) -> QImage:
             if health == "not_set_up":
                 ink = colour
                 painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRoundedRect(QRectF(2, 5, 12, 10), 1.2, 1.2)
-            painter.setPen(_pen(colour, 1.4))
-            painter.drawArc(QRectF(5.2, 0.9, 5.6, 7), 0, 180 * 16)
+            painter.drawPolygon([QPointF(*corner) for corner in _BAG])
+            painter.setPen(_pen(colour, 1.2))
+            painter.drawArc(QRectF(5.5, 0.8, 5, 7), 0, 180 * 16)
         painter.setPen(_pen(ink, 2))
         for stroke in strokes:
             painter.drawPolyline([QPointF(*point) for point in stroke])

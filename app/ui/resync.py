@@ -21,6 +21,8 @@ from app.ui.resync_preview import Preview
 from app.ui.theme import Tone
 
 TYPING_MS = 200
+# A longer gap is only offered, or one hasty click would replace months of BuyerKiosk's closes.
+LONGEST_UNASKED = 31
 
 
 def presets(today: date) -> dict[str, tuple[date, date]]:
@@ -84,12 +86,12 @@ class ResyncDialog(kit.Dialog):
                 margin=20,
             )
         )
-        if gaps:
+        if gaps and (gaps[0].days[-1] - gaps[0].days[0]).days < LONGEST_UNASKED:
             self.choose(gaps[0].days[0], gaps[0].days[-1], gaps[0].types)
         else:
             self.choose(*presets(today)["Last 7 days"])
         self.send.setFocus()
-        self.resize(600, 470 + 38 * len(offers))
+        self.resize(600, 440 + 38 * len(offers))
 
     @property
     def span(self) -> tuple[date, date]:
@@ -122,7 +124,7 @@ class ResyncDialog(kit.Dialog):
         picker.setDisplayFormat("MMM d, yyyy")
         picker.setAccessibleName(name)
         picker.setDateRange(_qt(FIRST_REAL_DAY), _qt(today))
-        picker.setMinimumSize(picker.sizeHint().width() + 16, picker.fontMetrics().height() + 14)
+        picker.setMinimumWidth(picker.fontMetrics().horizontalAdvance("May 30, 2000") + 56)
         picker.dateChanged.connect(self._changed)
         return picker
 

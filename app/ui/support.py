@@ -30,6 +30,7 @@ class SupportPage(QWidget):
         )
         self._results = QGridLayout()
         self._results.setHorizontalSpacing(16)
+        self._results.setVerticalSpacing(8)
         self._results.setColumnStretch(2, 1)
         self.saved = kit.label(
             "The bundle holds the settings and logs. It has no keys and no customer details.",
@@ -37,8 +38,9 @@ class SupportPage(QWidget):
         )
         logs = kit.button("Open the logs", lambda: kit.open_path(self, service.home.logs))
         about = kit.label(f"{kit.APP_NAME} {__version__}", Tone.MUTED, wrap=False, selectable=True)
+        tests = _section("Is everything working?", self.verdict, self._test)
         cards = kit.column(
-            kit.card(_section("Is everything working?", self.verdict, self._test), self._results),
+            kit.card(tests, self._results, spacing=14),
             kit.card(_section("Ask for help", self.saved, logs, self._save)),
             None,
             kit.row(about, None, kit.button(f"Quit {kit.APP_NAME}", shell.ask_to_quit)),

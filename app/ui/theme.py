@@ -7,6 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
+from app.ui.icons import resource
+
 
 class Tone(StrEnum):
     """Each is readable as text on a window or a card."""
@@ -54,6 +56,30 @@ QPushButton:disabled, QPushButton[primary="true"]:disabled {
 QLineEdit { background: $card; border: 1px solid $edge; border-radius: 6px; padding: 5px 6px; }
 QLineEdit:focus { border-color: $busy; }
 QLineEdit:disabled { background: $window; border-color: $line; }
+QComboBox, QDateEdit { background: $card; border: 1px solid $edge; border-radius: 6px;
+    padding: 5px 8px; }
+QComboBox:focus, QDateEdit:focus { border-color: $busy; }
+QComboBox:disabled, QDateEdit:disabled { background: $window; border-color: $line; }
+QComboBox { combobox-popup: 0; }
+QComboBox::drop-down, QDateEdit::drop-down { border: 0; width: 24px; subcontrol-origin: padding;
+    subcontrol-position: right; }
+QComboBox::down-arrow, QDateEdit::down-arrow { image: url("$images/down.png"); width: 14px;
+    height: 14px; }
+QCheckBox, QRadioButton { spacing: 8px; }
+QCheckBox::indicator, QRadioButton::indicator { width: 14px; height: 14px; background: $card;
+    border: 1px solid $faint; border-radius: 4px; }
+QRadioButton::indicator { border-radius: 8px; }
+QCheckBox::indicator:checked, QRadioButton::indicator:checked { background: $accent;
+    border-color: $accent; image: url("$images/tick.png"); }
+QRadioButton::indicator:checked { image: url("$images/dot.png"); }
+QCheckBox::indicator:focus, QRadioButton::indicator:focus { border-color: $text; }
+QCheckBox::indicator:disabled, QRadioButton::indicator:disabled { background: $line;
+    border-color: $line; }
+QMenu { background: $card; border: 1px solid $edge; padding: 5px; }
+QMenu::item { padding: 6px 24px 6px 12px; border-radius: 4px; }
+QMenu::item:selected { background: $chosen; color: $text; }
+QMenu::item:disabled { color: $muted; background: none; }
+QMenu::separator { height: 1px; background: $line; margin: 5px 0; }
 QTableView, QTreeView, QListView, QPlainTextEdit { border: 1px solid $line; }
 QHeaderView::section { background: $card; color: $muted; border: 0;
     border-bottom: 1px solid $line; padding: 6px; }
@@ -127,4 +153,4 @@ def apply(*, dark: bool | None = None) -> None:
     if not app.styleSheet():
         app.setStyle("Fusion")
     app.setPalette(palette)
-    app.setStyleSheet(Template(_SHEET).substitute(colours))
+    app.setStyleSheet(Template(_SHEET).substitute(colours, images=resource("").as_posix()))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from app.core.link import LinkState
 from app.engine.overview import Health, Overview
-from app.ui import kit, words
+from app.ui import kit, theme, words
 from app.ui.announcer import Announcement
 from app.ui.icons import state_icon
 
@@ -41,6 +41,7 @@ class Tray:
         self.menu.addSeparator()
         self._add("Settings", shell.settings)
         self._add("Quit", shell.ask_to_quit)
+        self.menu.aboutToShow.connect(theme.follow_system)
         icon.setContextMenu(self.menu)
         icon.activated.connect(self._activated)
         icon.messageClicked.connect(self._message_clicked)

@@ -3,7 +3,7 @@
 import contextlib
 from typing import TYPE_CHECKING, Protocol, cast
 
-from PySide6.QtCore import QEvent, QSize
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QTabWidget, QWidget
 
@@ -55,6 +55,7 @@ class MainWindow(QWidget):
         self.tabs = QTabWidget()
         self.tabs.setAccessibleName("Pages")
         self.tabs.tabBar().setAccessibleName("Pages")
+        self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.tabs.setCornerWidget(self.link)
         self.link.setContentsMargins(0, 0, 0, 9)
         layout = kit.column(header, self.tabs, spacing=12, margin=20)

@@ -14,7 +14,7 @@ import tempfile
 from pathlib import Path
 
 from PySide6.QtCore import QRect, Qt
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtGui import QColor, QFont, QImage, QPainter
 from PySide6.QtWidgets import QApplication
 
 from app.engine.overview import Health
@@ -53,8 +53,9 @@ async def tour(world, snap):
     await snap("resync", shown(ResyncDialog))
     press(shown(ResyncDialog), "Cancel")
 
-    world.spoil(3)
-    held = await world.ask(4, 2)
+    spoiled = (world.today - store.open_days[-3]).days
+    world.spoil(spoiled)
+    held = await world.ask(spoiled + 1, spoiled - 1)
     await world.settled(held)
     world.service.check_now()
     await says(world.page("attention"), "may be missing")
@@ -128,6 +129,8 @@ async def main(folder):
 if __name__ == "__main__":
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     app = QApplication([])
+    # Windows's own font, or one that is like it.
+    app.setFont(QFont(["Segoe UI", "Open Sans"], 9))
     app.setQuitOnLastWindowClosed(False)
     with asyncio.Runner(loop_factory=lambda: make_loop(app)) as runner:
         runner.run(main(Path(sys.argv[1]).resolve() if sys.argv[1:] else None))

@@ -74,6 +74,7 @@ class Detail(QFrame):
         old, self.request = self.request, request
         if old is None or (old.request_id, old.refusal) != (request.request_id, request.refusal):
             self.days.show_rows(0)
+            self.days.scrollToTop()
         self.title.setText(words.request_title(request))
         about = [origin_text(request, self._service.clock.now()), kit.shorten(self._id, 44)]
         self.about.setText("\n".join(["  ·  ".join(about), *request.notes]))
