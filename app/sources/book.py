@@ -30,7 +30,7 @@ Places = dict[date | None, "array[int]"]
 def sample_of(file: str, layout: Layout, rows: Sequence[Row]) -> Sample:
     width = range(len(layout.headers))
     shown = [[text(cell_of(row, n)) for n in width] for row in rows if any(map(text, row))]
-    problem = layout.fault and layout.fault.problem(file)
+    problem = layout.fault.problem(file) if layout.fault else None
     return Sample(file, list(layout.headers), shown[-SAMPLE_ROWS:], layout.mapping, problem)
 
 
@@ -88,8 +88,7 @@ class Book:
                 raise
         if others and len(others) == len(self.tables):
             raise others[0][1]
-        for table, error in others:
-            self._notes.append(f"{self._place(table)} was left out: it {error.predicate}.")
+        self._notes = [f"{self._place(t)} was left out: it {why.predicate}." for t, why in others]
 
     def parts(self, day: date) -> list[Part]:
         parts: list[Part] = []

@@ -69,7 +69,7 @@ class DatabaseSource:
     def sample(self) -> Sample:
         def sample(query: Query) -> Sample:
             shown = sample_of("", query.layout, query.newest(SAMPLE_ROWS)[::-1])
-            return replace(shown, problem=query.fault and query.fault.problem(_SUBJECT))
+            return replace(shown, problem=query.fault.problem(_SUBJECT) if query.fault else None)
 
         try:
             return self._ask(sample, mapped=False)

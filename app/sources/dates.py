@@ -9,7 +9,8 @@ from app.core.settings import SourceSettings
 from app.sources.cells import Memo, quoted, text
 from app.sources.trouble import DateOrderError
 
-MONTHS = ["january", "february", "march", "april", "may", "june", "july", "august", "september", "october", "november", "december"]
+_MONTHS = "january february march april may june july august september october november december"
+MONTHS = _MONTHS.split()
 _ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5}
 _ZONES |= {"MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _SERIAL_ZERO = date(1899, 12, 30)

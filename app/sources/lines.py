@@ -121,7 +121,7 @@ class LineLayout:
                 repeat(day.place),
                 day.numbers,
             )
-            lines = list(map(tuple.__new__, repeat(Line), fields))  # type: ignore[arg-type]
+            lines = list(map(tuple.__new__, repeat(Line), fields))
             left_out = {n for n in suspects | faults.keys() if self._is_furniture(day.rows[n])}
             if faults.keys() - left_out:
                 kept = [n for n in range(len(rows)) if n not in left_out]

@@ -17,7 +17,7 @@ from app.sources.sheets import BATCH_ROWS
 from app.sources.trouble import ReadError
 
 if TYPE_CHECKING:
-    import pyodbc
+    import pyodbc  # type: ignore[import-not-found]
 
 _LOGIN_TIMEOUT = 15
 # ODBC has no cheap way to tell that data has changed, so it is taken to, this often.

@@ -5,7 +5,7 @@ import zipfile
 from pathlib import Path
 from typing import IO
 
-from python_calamine import CalamineError, CalamineWorkbook, PasswordError, SheetTypeEnum
+from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError, SheetTypeEnum
 
 from app.sources.sheets import Grid, Row, Sheet
 from app.sources.trouble import ReadError, TooBigError, check_size
@@ -32,7 +32,7 @@ def open_workbook(path: Path) -> list[Sheet]:
             if file.read(4) == _ZIP:
                 _check_unpacked(file)
             file.seek(0)
-            with CalamineWorkbook.from_filelike(file, load_merged_cells=False) as workbook:
+            with CalamineWorkbook.from_filelike(file) as workbook:
                 return _sheets(workbook)
     except PasswordError:
         raise ReadError("is protected by a password", "Save it without one.") from None
@@ -50,13 +50,13 @@ def _sheets(workbook: CalamineWorkbook) -> list[Sheet]:
     for about in workbook.sheets_metadata:
         if about.typ != SheetTypeEnum.WorkSheet:
             continue
-        sheet = workbook.get_sheet_by_name(about.name)
+        sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
         if (cells := cells + sheet.height * sheet.width) > MOST_CELLS:
             raise TooBigError(f"it has over {MOST_CELLS:,} cells")
         rows: list[Row] = []
-        # Row by row, so that other threads get their turn.
         for row in sheet.iter_rows(preserve_errors=True) if sheet.height else ():
-            rows.append(row)
+            failed = CellError in set(map(type, row))
+            rows.append([str(c) if isinstance(c, CellError) else c for c in row] if failed else row)
         # A sheet that was copied whole must not count twice.
         if not any(rows == other.rows for other in grids):
             grids.append(Grid(rows, about.name))
