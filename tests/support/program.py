@@ -25,28 +25,28 @@ class Result(NamedTuple):
         return json.loads(self.out)
 
 
+def environment(home, scratch, keys):
+    """For a child process that is to use this home and these keys."""
+    env = os.environ | {
+        "POS_CATCHUP_HOME": str(home.folder),
+        "PYTHON_KEYRING_BACKEND": "tests.support.keyrings.FileKeyring",
+        "TEST_KEYRING": str(scratch / "keyring"),
+        "LOOPBACK_STRAYS": str(scratch / "strays"),
+        "PYTHONPATH": str(ROOT),
+    }
+    with mock.patch.dict(os.environ, env), mock.patch("keyring.core.get_keyring", FileKeyring):
+        for key in Key:
+            if secret := keys.get(key):
+                OsKeys(home).set(key, secret)
+    return env
+
+
 class Program:
     def __init__(self, home, scratch, keys):
-        self.strays = scratch / "strays"
+        self.env = environment(home, scratch, keys)
+        self.strays = Path(self.env["LOOPBACK_STRAYS"])
         self.output = scratch / "output"
         self.children = []
-        self.env = os.environ | {
-            "POS_CATCHUP_HOME": str(home.folder),
-            "PYTHON_KEYRING_BACKEND": "tests.support.keyrings.FileKeyring",
-            "TEST_KEYRING": str(scratch / "keyring"),
-            "LOOPBACK_STRAYS": str(self.strays),
-            "PYTHONPATH": str(ROOT),
-        }
-        store = FileKeyring()
-        with (
-            mock.patch.dict(os.environ, self.env),
-            mock.patch.multiple(
-                "keyring", get_password=store.get_password, set_password=store.set_password
-            ),
-        ):
-            for key in Key:
-                if secret := keys.get(key):
-                    OsKeys(home).set(key, secret)
 
     async def __aenter__(self):
         return self

@@ -1,0 +1,20 @@
+"""Runs each benchmark beside its baseline, on Linux: `python -m tests.benchmarks [CASE ...]`."""
+
+import argparse
+import os
+
+from tests.benchmarks.cases import CASES
+from tests.benchmarks.rig import rig
+
+options = argparse.ArgumentParser(description=__doc__)
+options.add_argument("cases", nargs="*", metavar="CASE", help=f"some of {', '.join(CASES)}")
+chosen = options.parse_args().cases or CASES
+for name in set(chosen) - CASES.keys():
+    options.error(f"there is no case {name}")
+if not os.environ.get("DISPLAY"):
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+print("| Case | Figure | Compared |\n| --- | --- | --- |")
+with rig() as running:
+    for name in chosen:
+        for row in CASES[name](running):
+            print(f"| {' | '.join(row)} |", flush=True)

@@ -1,0 +1,86 @@
+"""Works the tray app from inside, on orders from standard input, and times its stalls."""
+
+import asyncio
+import sys
+import time
+from datetime import date
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QLineEdit
+
+from app.engine.threads import in_thread
+from app.ui.shell import Shell
+from tests.benchmarks.subject import report, report_peak
+
+PULSE_MS = 10
+
+
+class Puppeteer:
+    def __init__(self, shell, watching):
+        self.shell = shell
+        self.pulse = QTimer(timerType=Qt.TimerType.PreciseTimer, interval=PULSE_MS)
+        self.pulse.timeout.connect(self.beat)
+        self.watching = watching
+        self.longest = 0
+        self.task = asyncio.ensure_future(self.run())
+        self.task.add_done_callback(lambda task: task.cancelled() or QApplication.quit())
+
+    def beat(self):
+        now = time.perf_counter()
+        self.longest, self.last = max(self.longest, now - self.last), now
+
+    async def run(self):
+        while self.shell.service.overview().link != "connected":
+            await asyncio.sleep(0.05)
+        await asyncio.sleep(0.5)
+        if self.watching:
+            self.last = time.perf_counter()
+            self.pulse.start()
+        report("ready", True)
+        while order := (await in_thread(sys.stdin.readline)).split():
+            await getattr(self, f"do_{order[0]}")(*order[1:])
+
+    async def do_await(self, requests):
+        views = self.shell.service.views
+        while views.unfinished().get("queued") or len(views.requests()) < int(requests):
+            await asyncio.sleep(0.25)
+        assert not views.unfinished()
+        report("stall_ms", self.longest * 1000)
+        report_peak()
+
+    async def do_resync(self, first, last):
+        """Sends with the preview under way, as someone in a hurry would."""
+        self.shell.resync((date.fromisoformat(first), date.fromisoformat(last)))
+        await asyncio.sleep(1)
+        [dialog] = [w for w in QApplication.topLevelWidgets() if hasattr(w, "send")]
+        report("clicked", time.time())
+        dialog.send.click()
+
+    async def do_browse(self):
+        """Opens the window anew, and on each page scrolls through every list and searches."""
+        self.shell.window.close()
+        await asyncio.sleep(0.2)
+        self.shell.open()
+        tabs = self.shell.window.tabs
+        for index in range(tabs.count()):
+            await asyncio.sleep(0.3)
+            tabs.setCurrentIndex(index)
+            for area in tabs.currentWidget().findChildren(QAbstractScrollArea):
+                for share in (0.3, 1, 0):
+                    await asyncio.sleep(0.1)
+                    bar = area.verticalScrollBar()
+                    bar.setValue(int(bar.maximum() * share))
+            for field in tabs.currentWidget().findChildren(QLineEdit):
+                for text in ("2", "catchup_77", ""):
+                    field.setText(text)
+                    await asyncio.sleep(0.5)
+
+
+def take_over(watching):
+    begin = Shell.__init__
+
+    def begun(shell, *args, **options):
+        begin(shell, *args, **options)
+        shell.puppeteer = Puppeteer(shell, watching)
+
+    Shell.__init__ = begun
