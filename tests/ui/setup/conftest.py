@@ -1,0 +1,82 @@
+from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
+
+import pytest
+import shiboken6
+
+from app.engine.service import Service
+from app.practice.exports import TIMEZONE, write_config
+from app.practice.server import PracticeServer
+from app.practice.store import generate_store
+from app.system import autostart
+from app.system.home import Home
+from app.system.keys import Key, OsKeys
+from app.ui import theme
+from tests.support.clocks import until
+
+
+@pytest.fixture(autouse=True)
+def login_entries(monkeypatch):
+    """Keeps the tests out of the real Run key and autostart folder."""
+    homes = set()
+    monkeypatch.setattr(autostart, "_exists", homes.__contains__)
+    monkeypatch.setattr(autostart, "_add", homes.add)
+    monkeypatch.setattr(autostart, "_remove", homes.discard)
+    return homes
+
+
+@pytest.fixture
+def home():
+    return Home.find()
+
+
+@pytest.fixture
+async def server():
+    async with PracticeServer() as server:
+        yield server
+
+
+@pytest.fixture
+def store():
+    last = datetime.now(ZoneInfo(TIMEZONE)).date() - timedelta(days=3)
+    return generate_store(last, days=5, sales_per_day=6, buys_per_day=3, closed_days=False)
+
+
+@pytest.fixture
+def exports(store, tmp_path):
+    store.write_csv(tmp_path / "exports")
+    return tmp_path / "exports"
+
+
+@pytest.fixture
+def configure(home, server, exports):
+    def write(*, keys=True, **settings):
+        if keys:
+            OsKeys(home).set(Key.API, server.api_key)
+            OsKeys(home).set(Key.ABLY, server.ably.key)
+        return write_config(home.folder, server, exports, **settings)
+
+    return write
+
+
+@pytest.fixture
+async def show(qapp, home):
+    """Opens a dialog on a new service, and waits until it has looked in the keyring."""
+    theme.apply(dark=False)
+    opened = []
+
+    async def open_dialog(kind, **options):
+        service = Service(home)
+        dialog = kind(service, **options)
+        opened.append((dialog, service))
+        dialog.show()
+        boxes = [dialog.store.key, dialog.live.key]
+        boxes += [page.place.password for page in dialog.sources.values()]
+        await until(lambda: all(box.lookup.done() for box in boxes))
+        return dialog
+
+    yield open_dialog
+    for dialog, service in opened:
+        if shiboken6.isValid(dialog):
+            dialog.reject()
+        await service.stop()
