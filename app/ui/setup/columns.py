@@ -130,10 +130,12 @@ class Columns(QWidget):
         headers = [(plain(header, 60), header) for header in sample.headers if header]
         for name, box in self.boxes.items():
             theirs = matched.get(name, "")
-            options = [("From the file's name" if name == "date" else "None", ""), *headers]
+            options = [("From file name" if name == "date" else "None", ""), *headers]
             if theirs and theirs not in sample.headers:
                 options.append((f"{plain(theirs, 60)} (not found)", theirs))
             box.offer(options, theirs)
+            if name not in matched:
+                box.setCurrentIndex(-1)
 
     def _by_our_names(self, mapping: Mapping[str, str]) -> dict[str, str]:
         other = _OTHER_NAME_FOR_DATE.get(self._kind)
@@ -143,6 +145,7 @@ class Columns(QWidget):
         if name in self.boxes:
             return
         box = Choice(words)
+        box.setPlaceholderText("From file name" if name == "date" else "—")
         box.activated.connect(lambda: self._choose(name))
         grid.addWidget(field(box), *divmod(grid.count(), _ACROSS))
         self.boxes[name] = box

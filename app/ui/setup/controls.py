@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
 from app.core.errors import Problem
 from app.ui import kit
 from app.ui.kit import Tone
+from app.ui.setup.wording import on_screen
 
 _MARKS = {Tone.GOOD: "✓", Tone.BUSY: "…", Tone.WARN: "!", Tone.BAD: "✕"}
 
@@ -93,9 +94,7 @@ class Choice(QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(8)
-        self.setMinimumHeight(self.fontMetrics().height() + 14)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
-        self.setStyleSheet("QComboBox { combobox-popup: 0; }")
         self.setMaxVisibleItems(16)
         self.offer(options, value)
 
@@ -151,11 +150,11 @@ class Status(QWidget):
     def say(self, words: str, tone: Tone) -> None:
         self.tone = tone
         kit.say(self._mark, _MARKS[tone], tone)
-        kit.say(self._words, words, tone)
+        kit.say(self._words, kit.breakable(words), tone)
         self.show()
 
     def fail(self, problem: Problem) -> None:
-        self.say(str(problem), Tone.BAD)
+        self.say(on_screen(problem), Tone.BAD)
 
     def clear(self) -> None:
         self.tone = None

@@ -13,6 +13,7 @@ from app.engine.store import StoreData
 from app.ui import kit
 from app.ui.kit import Tone
 from app.ui.setup.controls import Choice, Status, text
+from app.ui.setup.wording import on_screen
 
 _SHOWN_NOTES = 3
 
@@ -31,6 +32,7 @@ class DayTotals(QWidget):
         super().__init__()
         self._kind = kind
         self._data: StoreData | None = None
+        self.outcome: Outcome | None = None
         self._adding: asyncio.Task[None] | None = None
         self.day = Choice("Day to total")
         self.day.setFixedWidth(self.fontMetrics().horizontalAdvance("Wed, May 28, 2026") + 48)
@@ -79,14 +81,14 @@ class DayTotals(QWidget):
         self._tell(outcome)
 
     def _tell(self, outcome: Outcome) -> None:
-        totals = outcome.totals
+        self.outcome, totals = outcome, outcome.totals
         self.figures.setText(totals_text(self._kind, totals) if totals else outcome.state.label)
         if outcome.bad:
             words = f"This day would be held: {count(len(outcome.bad), 'line')} cannot be sent."
             self.status.say(f"{words} The totals leave out those codes.", Tone.WARN)
         elif outcome.problem:
             held = "This day would be held. " if outcome.state is State.HELD else ""
-            self.status.say(f"{held}{outcome.problem}", Tone.WARN)
+            self.status.say(f"{held}{on_screen(outcome.problem)}", Tone.WARN)
         notes = [f"Row {bad.row}: {bad.reason}" for bad in outcome.bad[:_SHOWN_NOTES]]
         notes = notes or list(outcome.notes[:_SHOWN_NOTES])
         self.notes.setText("\n".join(plain(note, 300) for note in notes))

@@ -81,13 +81,15 @@ class ForecastPage(Page):
         surveys = await data.surveys()
         for kind in DataType:
             days = plan.send.get(kind)
-            nothing = "Nothing to send." if kind in surveys else "Not set up."
+            nothing = "Not set up."
+            if kind in surveys:
+                nothing = "Not known yet." if surveys[kind].problems else "Nothing to send."
             self.days[kind].setText(_days_text(days) if days else nothing)
             self.totals[kind].hide()
             self.warnings[kind].clear()
         self._card.show()
         for kind, survey in surveys.items():
-            warnings = [str(problem) for problem in survey.problems[:1]]
+            warnings = [problem.title for problem in survey.problems[:1]]
             if days := plan.send.get(kind):
                 totals, held = await ask(partial(_add_up, data, kind, days))
                 close = f"gross sales {money(totals.value)}"

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
-from app.core.errors import SettingsError, SourceError
+from app.core.errors import Cause, SettingsError, SourceError
 from app.core.readings import DataType
 from app.core.settings import Settings
 from app.core.text import count, plain, span_text
@@ -156,6 +156,10 @@ class SourcePage(Page):
             raise SourceError(survey.problems[0])
         if not days:
             raise SettingsError("This can be read, but it holds no days.", "Check the date column.")
+        problem = self.totals.outcome and self.totals.outcome.problem
+        if problem and problem.cause is Cause.MAPPING:
+            self.totals.status.clear()
+            raise SourceError(problem)
         found = f"Found {count(len(days), 'day')}, {span_text(min(days), max(days))}."
         shown = f" These rows are from {plain(sample.file, 60)}." if source.path else ""
         self.status.say(found + shown, Tone.GOOD)

@@ -11,7 +11,6 @@ from app.practice.store import generate_store
 from app.system import autostart
 from app.system.home import Home
 from app.system.keys import Key, OsKeys
-from app.ui import theme
 from tests.support.clocks import until
 
 
@@ -62,7 +61,6 @@ def configure(home, server, exports):
 @pytest.fixture
 async def show(qapp, home):
     """Opens a dialog on a new service, and waits until it has looked in the keyring."""
-    theme.apply(dark=False)
     opened = []
 
     async def open_dialog(kind, **options):

@@ -230,3 +230,4 @@ async def test_an_upload_finishes_although_the_settings_are_opened(
     await until(lambda: not store.differences(server.db))
     if not save:
         dialog.reject()
+    await service.stop()

@@ -67,6 +67,7 @@ async def test_columns_are_matched_and_corrected_and_the_totals_follow(source, e
     await read_files(page, export(SALES))
     boxes = page.columns.boxes
     assert page.status.tone is Tone.BAD
+    assert page.status.text().endswith("Choose the right columns from the drop-downs.")
     assert page.rows.rowCount() == 3
     assert [boxes[name].currentText() for name in ("date", "quantity")] == ["Date", "Qty"]
 

@@ -8,6 +8,7 @@ from app.core.readings import DataType
 from app.core.text import day_text, money
 from app.system.config import load_settings
 from app.system.keys import Key, OsKeys
+from app.ui import kit
 from app.ui.kit import Tone
 from app.ui.setup.wizard import SetupWizard
 from tests.support.clocks import until
@@ -43,6 +44,7 @@ async def test_what_the_wizard_foretells_is_what_the_first_catch_up_sends(
     await until(lambda: not store.differences(server.db))
     sent = {day for post in server.posts if post.committed for day in post.days}
     assert sent == set(store.open_days[:2])
+    await service.stop()
 
 
 async def test_nothing_is_saved_or_sent_before_finish(
@@ -112,6 +114,8 @@ async def test_a_server_that_hangs_can_be_passed(show, server, monkeypatch):
     await press(wizard)
     assert wizard.store.status.tone is Tone.BUSY
     await go_on(wizard)
+    click(wizard.cancel)
+    await kit.end_tasks()
 
 
 async def test_ably_is_tested_with_a_key_or_a_token_address(show, server):
