@@ -1,18 +1,17 @@
-"""A source's real rows, and the drop-downs that say which column is which."""
+"""The drop-downs that say which of a source's columns is which."""
 
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QGridLayout, QTableWidget, QTableWidgetItem, QWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from app.core.readings import DataType, Sample
 from app.core.text import plain
 from app.ui import kit
-from app.ui.kit import Tone
 from app.ui.setup.controls import Choice, More, action, field, line
 
 _ACROSS = 4
-_SHOWN_ROWS = 4
 _LINE = {
     "date": "Date",
     "code": "Item code",
@@ -55,43 +54,6 @@ _OTHER_NAME_FOR_DATE = {DataType.BUYS: "buyDate", DataType.DAILY_CLOSE: "closing
 _EITHER = ({"price", "price_total"}, {"cost", "cost_total"})
 
 
-class Rows(QTableWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.setAccessibleName("Rows from the source")
-        self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
-        self.setTabKeyNavigation(False)
-        self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
-        self.setShowGrid(False)
-        self.setWordWrap(False)
-        self.verticalHeader().hide()
-        self.verticalHeader().setMinimumSectionSize(0)
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
-        header = self.horizontalHeader()
-        header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-        header.setMaximumSectionSize(260)
-        header.setStretchLastSection(True)
-        header.setHighlightSections(False)
-
-    def fill(self, sample: Sample) -> None:
-        """Columns that are not used are greyed."""
-        self.clear()
-        self.setColumnCount(len(sample.headers))
-        self.setRowCount(len(sample.rows))
-        self.setHorizontalHeaderLabels([plain(header, 60) for header in sample.headers])
-        used = set(sample.mapping.values())
-        for row, cells in enumerate(sample.rows):
-            for column, (header, cell) in enumerate(zip(sample.headers, cells, strict=False)):
-                item = QTableWidgetItem(plain(cell))
-                if header not in used:
-                    item.setForeground(kit.colour(Tone.MUTED))
-                self.setItem(row, column, item)
-        self.resizeColumnsToContents()
-        rows = min(len(sample.rows), _SHOWN_ROWS) * self.verticalHeader().defaultSectionSize()
-        bar = self.horizontalScrollBar().sizeHint().height()
-        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + bar + 2)
-
-
 class Columns(QWidget):
     """Only what a person chose goes in `chosen`; the source matches the rest by itself."""
 
@@ -100,9 +62,11 @@ class Columns(QWidget):
     def __init__(self, kind: DataType, chosen: Mapping[str, object]) -> None:
         super().__init__()
         self._kind = kind
-        self._sample = Sample()
+        self._shown = Sample(), False
         self.boxes: dict[str, Choice] = {}
         usual, rare = _FIELDS[kind]
+        self._date_names = [n for n in chosen if n in ("date", _OTHER_NAME_FOR_DATE.get(kind))]
+        self._date_names = self._date_names or ["date"]
         self.chosen = self._by_our_names({name: str(theirs) for name, theirs in chosen.items()})
         if kind is not DataType.DAILY_CLOSE:
             self.chosen = {k: v for k, v in self.chosen.items() if k in usual or k in rare}
@@ -122,15 +86,27 @@ class Columns(QWidget):
         self.setLayout(kit.column(self._usual, self.more, spacing=4))
 
     def values(self) -> dict[str, str]:
-        return dict(self.chosen)
+        """The date goes under the name that the settings file has for it."""
+        values = {name: theirs for name, theirs in self.chosen.items() if name != "date"}
+        if "date" in self.chosen:
+            values |= dict.fromkeys(self._date_names, self.chosen["date"])
+        return values
 
-    def fill(self, sample: Sample) -> None:
-        self._sample = sample
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.new_name.hasFocus():
+            self._add_named()
+        else:
+            super().keyPressEvent(event)
+
+    def fill(self, sample: Sample, *, files: bool) -> None:
+        self._shown = sample, files
         matched = {**self._by_our_names(sample.mapping), **self.chosen}
         headers = [(plain(header, 60), header) for header in sample.headers if header]
         for name, box in self.boxes.items():
             theirs = matched.get(name, "")
-            options = [("From file name" if name == "date" else "None", ""), *headers]
+            by_name = files and name == "date"
+            box.setPlaceholderText("From file name" if by_name else "—")
+            options = [("From file name" if by_name else "None", ""), *headers]
             if theirs and theirs not in sample.headers:
                 options.append((f"{plain(theirs, 60)} (not found)", theirs))
             box.offer(options, theirs)
@@ -145,7 +121,6 @@ class Columns(QWidget):
         if name in self.boxes:
             return
         box = Choice(words)
-        box.setPlaceholderText("From file name" if name == "date" else "—")
         box.activated.connect(lambda: self._choose(name))
         grid.addWidget(field(box), *divmod(grid.count(), _ACROSS))
         self.boxes[name] = box
@@ -156,7 +131,8 @@ class Columns(QWidget):
             self._add(self._rare, name, name)
             self.setTabOrder(last, next(reversed(self.boxes.values())))
             self.new_name.clear()
-            self.fill(self._sample)
+            sample, files = self._shown
+            self.fill(sample, files=files)
             self.boxes[name].setFocus()
 
     def _choose(self, name: str) -> None:

@@ -15,7 +15,7 @@ from app.ui.kit import Tone
 from app.ui.setup.controls import Choice, Status, text
 from app.ui.setup.wording import on_screen
 
-_SHOWN_NOTES = 3
+_SHOWN_NOTES = 2
 
 
 def totals_text(kind: DataType, totals: Totals) -> str:
@@ -84,7 +84,7 @@ class DayTotals(QWidget):
         self.outcome, totals = outcome, outcome.totals
         self.figures.setText(totals_text(self._kind, totals) if totals else outcome.state.label)
         if outcome.bad:
-            words = f"This day would be held: {count(len(outcome.bad), 'line')} cannot be sent."
+            words = f"This day would be held, with {count(len(outcome.bad), 'problem')}."
             self.status.say(f"{words} The totals leave out those codes.", Tone.WARN)
         elif outcome.problem:
             held = "This day would be held. " if outcome.state is State.HELD else ""

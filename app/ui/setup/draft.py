@@ -16,8 +16,7 @@ from app.core.settings import Settings
 from app.engine.service import Service
 from app.engine.store import StoreData
 from app.engine.threads import in_thread
-from app.system.config import config_text
-from app.system.config import load_settings, validate_settings
+from app.system.config import config_text, load_settings, validate_settings
 from app.system.keys import Key, MemoryKeys, clean_secret
 
 # Part of config.toml. A value of None stands for a setting that is left out.
@@ -33,7 +32,7 @@ _LABELS = {
 }
 _UNASKED = {
     Key.API: "The stored API key has not been used with this server address. "
-    "Press Test to send it there, or enter another key.",
+    "Press Test on the Store page to send it there, or enter another key.",
     Key.ABLY: "The stored Ably key has not been used with this Ably address. "
     "Press Test to send it there, or enter another key.",
     Key.ODBC: "The stored password has not been used with this connection. "
@@ -62,7 +61,12 @@ class Draft:
     def follow(self, collect: Callable[[], Table]) -> None:
         """`collect` gives what the pages hold, which at this moment nobody has touched."""
         self._collect = collect
-        self._untouched = collect() if self.saved else {}
+        self._untouched = collect()
+
+    @property
+    def is_edited(self) -> bool:
+        typed = any(secret != "" for secret in self.typed.values())
+        return typed or self._collect() != self._untouched
 
     def settings(self, *parts: str) -> Settings:
         """The store with the named parts, or else everything. Raises SettingsError.
@@ -73,7 +77,7 @@ class Draft:
         present = self.start if self.saved else {}
         with contextlib.suppress(SettingsError):
             present = load_settings(self.service.home.config).model_dump(mode="json")
-        table = _edited(present, self._untouched, self._collect())
+        table = _edited(present, self._untouched if self.saved else {}, self._collect())
         if parts:
             table = {name: value for name, value in table.items() if name in (*_STORE, *parts)}
         try:

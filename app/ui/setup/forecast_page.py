@@ -1,6 +1,7 @@
 """What the app will send by itself, told before it does."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
 
@@ -19,6 +20,7 @@ from app.ui.setup.controls import Status, action, group, text
 from app.ui.setup.day_totals import totals_text
 from app.ui.setup.draft import Draft
 from app.ui.setup.page import Page
+from app.ui.setup.wording import on_screen
 
 
 class ForecastPage(Page):
@@ -39,7 +41,7 @@ class ForecastPage(Page):
         self.after = text()
         self.again = action("Work it out again", self.entered)
         self.lay_out(
-            "What the first catch-up will send",
+            f"What the {'next' if draft.saved else 'first'} catch-up will send",
             f"Nothing is saved or sent until you press {save}. "
             "BuyerKiosk cannot delete what it has been sent.",
             self.status,
@@ -71,7 +73,7 @@ class ForecastPage(Page):
             await self._compare(data)
         except AppError as error:
             later = "Once that is mended, the app sends what BuyerKiosk lacks, up to a year back."
-            self.status.say(f"{error.problem}\n{later}", Tone.BAD)
+            self.status.say(f"{on_screen(error.problem)}\n{later}", Tone.BAD)
         finally:
             data.release()
 
@@ -89,7 +91,7 @@ class ForecastPage(Page):
             self.warnings[kind].clear()
         self._card.show()
         for kind, survey in surveys.items():
-            warnings = [problem.title for problem in survey.problems[:1]]
+            warnings = [on_screen(replace(problem, remedy="")) for problem in survey.problems[:1]]
             if days := plan.send.get(kind):
                 totals, held = await ask(partial(_add_up, data, kind, days))
                 close = f"gross sales {money(totals.value)}"

@@ -5,6 +5,7 @@ from collections.abc import Coroutine
 from typing import Any
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QPushButton, QStackedWidget, QWidget
 
 from app.core.errors import AppError
@@ -25,8 +26,7 @@ from app.ui.setup.store_page import StorePage
 # With a title bar and a taskbar, this fits 1280 by 720, which is 1080p at 150%.
 SIZE = QSize(1000, 630)
 _LIST_STYLE = """
-QListWidget { border: 0; border-right: 1px solid palette(alternate-base); padding: 16px 8px;
-    outline: 0; }
+QListWidget { background: palette(base); border: 0; padding: 16px 8px; outline: 0; }
 QListWidget::item { padding: 8px; border-radius: 6px; border: 2px solid transparent; }
 QListWidget::item:selected { background: palette(highlight); color: white; }
 QListWidget::item:focus { border-color: palette(text); }
@@ -136,6 +136,14 @@ class Frame(kit.Dialog):
             self.sending.save_start_at_login()
         self.work = None
         self.accept()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A stray Escape must not lose what was typed."""
+        if event.key() == Qt.Key.Key_Escape and self.draft.is_edited:
+            detail = "What you have entered here will be lost."
+            kit.confirm(self, "Close without saving?", detail, "Close", self.reject, no="Go back")
+        else:
+            super().keyPressEvent(event)
 
     def done(self, result: int) -> None:
         self.start_over()

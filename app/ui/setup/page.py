@@ -30,7 +30,7 @@ class Page(QWidget):
         self.testing: asyncio.Task[None] | None = None
 
     def lay_out(self, title: str, lead: str, *parts: kit.Part, spacing: int = 16) -> None:
-        top = kit.column(kit.heading(title), hint(lead), spacing=4)
+        top = kit.column(kit.heading(title), *([hint(lead)] if lead else []), spacing=4)
         self.setLayout(kit.column(top, *parts, None, spacing=spacing))
 
     def values(self) -> Table:

@@ -46,6 +46,11 @@ class Place(QWidget):
         self.query.setAccessibleName("Query")
         self.query.setPlaceholderText(f"SELECT * FROM {kind.section}")
         self.query.setTabChangesFocus(True)
+        self.query.setStyleSheet(
+            f"QPlainTextEdit {{ background: palette(base); border-radius: 6px; padding: 1px 3px;"
+            f" border-color: {kit.colour('edge').name()}; }}"
+            "QPlainTextEdit:focus { border-color: palette(link); }"
+        )
         self.query.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
         self.query.setFixedHeight(self.query.fontMetrics().lineSpacing() * 3 + 14)
         self.pick_file = action("File…", lambda: self._pick("path"), "Choose a file")

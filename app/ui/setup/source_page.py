@@ -14,17 +14,18 @@ from app.engine import preview
 from app.system.keys import Key
 from app.ui import kit
 from app.ui.kit import Tone
-from app.ui.setup.columns import Columns, Rows
-from app.ui.setup.controls import Choice, More, even, field, group, line, tick
+from app.ui.setup.columns import Columns
+from app.ui.setup.controls import Choice, More, even, field, group, hint, line, tick
 from app.ui.setup.day_totals import DayTotals
 from app.ui.setup.draft import Draft, Table
 from app.ui.setup.page import Page
 from app.ui.setup.place import Place
+from app.ui.setup.rows import Rows
 
 _WORDS = {
-    DataType.SALES: ("Where are the sales?", "One row for each item sold."),
-    DataType.BUYS: ("Where are the buys?", "One row for each item bought from a customer."),
-    DataType.DAILY_CLOSE: ("Where is the daily close?", "The till's end-of-day figures."),
+    DataType.SALES: ("Where are the sales?", "a row for each item sold"),
+    DataType.BUYS: ("Where are the buys?", "a row for each item bought from a customer"),
+    DataType.DAILY_CLOSE: ("Where is the daily close?", "the till's end-of-day figures"),
 }
 _ORDERS = (("Month first: 03/04 is March 4", "mdy"), ("Day first: 03/04 is April 3", "dmy"))
 
@@ -83,11 +84,15 @@ class SourcePage(Page):
         self.totals = DayTotals(kind)
         self.options = Options(kind, start)
         self._found = group(self.rows, self.columns)
-        parts = (self.place, self.status, self._found, self.totals, self.options)
-        self.lay_out(*_WORDS[kind], *parts, spacing=8)
-        self._found.hide()
+        title, holding = _WORDS[kind]
+        self._guide = hint(
+            f"Choose the exports or the database with {holding}, and press Read. Some of its rows "
+            "then appear here, with a day's totals to compare with the till. It is only ever read."
+        )
+        parts = (self.place, self.status, self._guide, self._found, self.totals, self.options)
+        self.lay_out(title, "", *parts, spacing=10)
         self.totals.hide()
-        self.options.setVisible(bool(self.place.values()))
+        self._show_unread()
         self.place.edited.connect(self._moved)
         self.place.asked.connect(self.test)
         self.columns.edited.connect(self._read_again)
@@ -123,9 +128,13 @@ class SourcePage(Page):
 
     def _moved(self) -> None:
         self._known = False
-        self._found.hide()
-        self.options.setVisible(bool(self.place.values()))
+        self._show_unread()
         self.touch()
+
+    def _show_unread(self) -> None:
+        self._found.hide()
+        for part in (self._guide, self.options):
+            part.setVisible(bool(self.place.values()))
 
     def _read_again(self) -> None:
         self.touch()
@@ -136,15 +145,17 @@ class SourcePage(Page):
         if asked:
             self.draft.allow(Key.ODBC, settings)
         self.status.say("Reading", Tone.BUSY)
+        self._guide.hide()
         data = await self.draft.data(settings)
         self._known = True
         sample = await preview.sample(data, self.kind)
         self.rows.fill(sample)
         self.rows.setVisible(bool(sample.headers))
-        self.columns.fill(sample)
-        # A column chosen for another file may be the very reason why nothing was found.
-        self._found.setVisible(bool(sample.headers or self.columns.chosen))
         source = settings.sources[self.kind]
+        self.columns.fill(sample, files=bool(source.path))
+        # A column chosen for another file may be the very reason why nothing was found.
+        unmatched = sample.problem and sample.problem.cause is Cause.MAPPING
+        self._found.setVisible(bool(sample.headers or (unmatched and self.columns.chosen)))
         if sample.headers:
             self.place.reachable = source.path or source.sqlite
         if sample.problem:

@@ -28,7 +28,7 @@ class StorePage(Page):
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft, "Store")
         start = draft.start
-        self.store = line("Store ID", start.get("store"), "pc80586")
+        self.store = line("Store ID", start.get("store"))
         self.zone = Choice("Time zone", _zones(start.get("timezone")), start.get("timezone"))
         self.key = SecretBox(draft, Key.API, "API key", "60 letters and digits")
         self.server = line("Server address", start.get("base_url", _USUAL_SERVER), _USUAL_SERVER)
@@ -43,7 +43,7 @@ class StorePage(Page):
             "POS Catchup sends BuyerKiosk the sales, buys and daily closes that it lacks.",
             *self._damage(),
             even(
-                field(self.store, "The store's ID at BuyerKiosk."),
+                field(self.store, "The store's ID at BuyerKiosk, such as pc80586."),
                 field(self.zone, "A day runs from midnight to midnight there."),
             ),
             field(self.key, "Kept in this user's keyring, never in a file.", self.test_button),
@@ -90,7 +90,14 @@ class StorePage(Page):
             "the old one as config.unreadable.toml."
         )
         title = kit.heading("The settings file has a mistake", 1)
-        return [kit.card(title, text(self.draft.broken.title, Tone.WARN), text(kept), margin=12)]
+        return [
+            kit.card(
+                title,
+                text(kit.breakable(self.draft.broken.title), Tone.WARN),
+                text(kept),
+                margin=12,
+            )
+        ]
 
 
 def _zones(chosen: str | None) -> list[tuple[str, str | None]]:

@@ -15,4 +15,7 @@ _CONTROLS = {
 
 def on_screen(problem: Problem) -> str:
     remedy = next((ours for sign, ours in _CONTROLS.items() if sign in problem.remedy), None)
-    return f"{problem.title} {remedy}" if remedy else str(problem)
+    title = problem.title
+    for order, words in (("mdy", "month-first dates"), ("dmy", "day-first dates")):
+        title = title.replace(f'date_order = "{order}"', words)
+    return f"{title} {remedy or problem.remedy}".strip()

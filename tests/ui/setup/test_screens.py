@@ -5,6 +5,7 @@ import pytest
 import shiboken6
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
     QApplication,
@@ -20,12 +21,13 @@ from PySide6.QtWidgets import (
 )
 
 from app.core.readings import DataType
+from app.ui.kit import Notice
 from app.ui.setup.controls import More
 from app.ui.setup.frame import SIZE
 from app.ui.setup.settings import SettingsDialog
 from app.ui.setup.wizard import SetupWizard
 from tests.support.clocks import until
-from tests.ui.setup.driver import choose, settled
+from tests.ui.setup.driver import choose, click, settled, type_in
 
 CONTROLS = QAbstractButton | QComboBox | QDateEdit | QLineEdit | QPlainTextEdit | QTableView
 
@@ -120,3 +122,12 @@ async def test_closing_in_mid_test_ends_the_test_and_frees_the_window(
     await until(lambda: server.in_flight)
     dialog.close()
     await until(lambda: not server.in_flight and not shiboken6.isValid(dialog))
+
+
+async def test_escape_asks_before_it_loses_what_was_typed(show):
+    wizard = await show(SetupWizard)
+    type_in(wizard.store.store, "pc1")
+    QTest.keyClick(wizard.store.store, Qt.Key.Key_Escape)
+    assert wizard.isVisible()
+    click(wizard.findChild(Notice).yes)
+    assert not wizard.isVisible()

@@ -219,3 +219,29 @@ async def test_a_dead_share_stalls_neither_the_window_nor_another_read(
         assert threading.main_thread() not in callers
     finally:
         back.set()
+
+
+async def test_a_date_column_saved_under_its_other_name_can_be_changed(source, export, home):
+    file = export("Opened,Shut,grossSalesRetail\n2026-03-04,2026-03-05,10\n")
+    dialog, page = await source(
+        DataType.DAILY_CLOSE, path=str(file), columns={"closingDate": "Opened"}
+    )
+    assert "Mar 4, 2026" in await settled(page)
+    choose(page.columns.boxes["date"], "Shut")
+    assert "Mar 5, 2026" in await settled(page)
+    await press(dialog)
+    assert load_settings(home.config).daily_close.columns == {"closingDate": "Shut"}
+
+
+@pytest.mark.parametrize(
+    ("content", "remedy"),
+    [
+        ("date,code,price\n31/03/2026,A,1\n", "“Dates are written”"),
+        ("date,code,Amt Due\n2026-03-04,A,1\n", "choose None"),
+    ],
+)
+async def test_a_remedy_names_a_control_and_not_a_line_of_the_file(source, export, content, remedy):
+    _, page = await source()
+    said = await read_files(page, export(content))
+    assert remedy in said
+    assert " = " not in said
