@@ -19,9 +19,7 @@ if TYPE_CHECKING:
 MOST_CARDS = 12
 MOST_LINES = 4
 MOST_CODES = 20
-# Opening any other file might run it, so its folder is opened instead.
-_DOCUMENTS = {".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".dbf", ".toml"}
-_LABELS = {
+LABELS = {
     Action.API_KEY: "Enter a new API key",
     Action.ABLY_KEY: "Enter a new Ably key",
     Action.SETTINGS: "Open Settings",
@@ -94,7 +92,7 @@ class Card(QFrame):
         self.lines = kit.label(tone=Tone.MUTED, selectable=True)
         self.buttons = {
             action: kit.button(
-                _LABELS[action], partial(self._act, action), primary=item.urgent and place == 0
+                LABELS[action], partial(self._act, action), primary=item.urgent and place == 0
             )
             for place, action in enumerate(_actions(item))
         }
@@ -117,7 +115,7 @@ class Card(QFrame):
         if button := self.buttons.get(Action.IGNORE_CODE):
             codes = _codes(item)
             one = f"Always ignore {_shown(codes[0])}"
-            button.setText(one if len(codes) == 1 else _LABELS[Action.IGNORE_CODE])
+            button.setText(one if len(codes) == 1 else LABELS[Action.IGNORE_CODE])
         if not item.days and (button := self.buttons.get(Action.RESYNC)):
             button.setText("Resync…")
 
@@ -133,17 +131,14 @@ class Card(QFrame):
             case Action.RESYNC:
                 shell.resync((item.days[0], item.days[-1]) if item.days else None, item.types)
             case Action.OPEN_FILE:
-                file = Path(item.problem.file or "")
-                kit.open_path(
-                    self._page, file if file.suffix.lower() in _DOCUMENTS else file.parent
-                )
+                kit.open_path(self._page, Path(item.problem.file or ""))
             case Action.IGNORE_CODE:
                 self._choose_code()
             case _ if action in _WARNINGS:
                 detail = f"{item.heading or item.problem.title}\n\n{_WARNINGS[action]}"
                 question = "Leave this unsent?" if action is Action.CANCEL else "Send this now?"
                 act = partial(shell.service.act, item, action)
-                kit.confirm(self.window(), question, detail, _LABELS[action], act, no="Go back")
+                kit.confirm(self.window(), question, detail, LABELS[action], act, no="Go back")
             case _:
                 shell.service.act(item, action)
                 if action is Action.RETRY:

@@ -6,7 +6,6 @@ plain, because much of it comes from files and servers.
 
 import asyncio
 import contextlib
-import os
 import re
 import sys
 from collections.abc import Callable, Coroutine, Iterator
@@ -42,6 +41,8 @@ APP_NAME = "POS Catchup"
 # In a row or a column, None takes up the spare room.
 Part = QWidget | QLayout | None
 _Box = TypeVar("_Box", bound=QBoxLayout)
+# Opening any other file might run it, so its folder is opened instead.
+_DOCUMENTS = {".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".dbf", ".toml"}
 _running: set[asyncio.Task[None]] = set()
 
 
@@ -307,9 +308,15 @@ async def end_tasks() -> None:
 def open_path(owner: QWidget, path: Path) -> None:
     """In the program that the system has for it. Looking for it may block, on a dead share."""
 
+    def find() -> Path | None:
+        with contextlib.suppress(OSError):
+            if path.exists():
+                return path if path.is_dir() or path.suffix.lower() in _DOCUMENTS else path.parent
+        return None
+
     async def look() -> None:
-        found = await in_thread(lambda: os.path.exists(path))  # noqa: PTH110
-        if not (found and QDesktopServices.openUrl(QUrl.fromLocalFile(path))):
+        found = await in_thread(find)
+        if not (found and QDesktopServices.openUrl(QUrl.fromLocalFile(found))):
             tell(owner.window(), "That cannot be opened.", breakable(f"Look for it at {path}"))
 
     run(owner, look())

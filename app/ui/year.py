@@ -24,7 +24,7 @@ class Mark(Enum):
     UNTRIED = "Not sent by this PC"
 
 
-_MARKS = {
+_MARKS: dict[State | None, Mark] = {
     State.SENT: Mark.SENT,
     State.QUEUED: Mark.WAITING,
     State.WAITING: Mark.WAITING,
@@ -44,6 +44,10 @@ _SHAPES: dict[Mark, tuple[str, list[tuple[float, float, float, float]]]] = {
     Mark.NO_DATA: ("faint", [(0.3, 0.35, 0.4, 0.3)]),
     Mark.UNTRIED: ("faint", []),
 }
+
+
+def mark_of(state: State | None) -> Mark:
+    return _MARKS.get(state, Mark.UNTRIED)
 
 
 def month_start(day: date, months_on: int) -> date:
@@ -120,8 +124,7 @@ class YearGrid(QWidget):
                 for day in days_between(month, end):
                     x = left + (day.day - 1) * width + 2
                     for place, kind in enumerate(DataType):
-                        state = self.states.get((day, kind))
-                        mark = _MARKS.get(state, Mark.UNTRIED) if state else Mark.UNTRIED
+                        mark = mark_of(self.states.get((day, kind)))
                         bars[mark].append(QRectF(x, y + 3 + place * pitch, width - 4, pitch - 1))
             for mark, boxes in bars.items():
                 draw_marks(painter, mark, boxes)

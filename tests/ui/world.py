@@ -8,7 +8,14 @@ from zoneinfo import ZoneInfo
 
 from PySide6.QtCore import QEvent, QPoint, Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLabel, QSystemTrayIcon
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QApplication,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QSystemTrayIcon,
+)
 
 from app.core.clock import Clock
 from app.core.link import LinkState
@@ -161,6 +168,12 @@ def press(widget, text):
 
 def answer(text):
     press(shown(kit.Notice), text)
+
+
+def save_to(file):
+    dialog = shown(QFileDialog)
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(file))
+    dialog.accept()
 
 
 def words(widget):

@@ -1,0 +1,154 @@
+import pytest
+from PySide6.QtCore import QObject, QUrl, Slot
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QMenu
+
+from app.core.outcomes import State
+from app.engine.attention import Action
+from app.system.keys import Key
+from app.ui import attention, kit
+from app.ui.setup.settings import SettingsDialog
+from tests.support.clocks import until
+from tests.ui.setup import driver
+from tests.ui.world import answer, buttons, press, says, shown
+
+
+@pytest.fixture
+def opened(qapp):
+    """The files that the app asks the system to open."""
+
+    class Desktop(QObject):
+        @Slot(QUrl)
+        def open(self, url):
+            urls.append(url)
+
+    urls, desktop = [], Desktop()
+    QDesktopServices.setUrlHandler("file", desktop, "open")
+    yield urls
+    QDesktopServices.unsetUrlHandler("file")
+
+
+async def held(world, *codes):
+    for code in codes:
+        world.spoil(2, code)
+    await world.start()
+    request_id = await world.ask(2, 2, "sales")
+    await world.settled(request_id)
+    world.menu("Open POS Catchup")
+    page = world.shell.window.attention
+    assert page.isVisible()
+    return page, request_id
+
+
+def test_every_action_has_a_button():
+    assert attention.LABELS.keys() == set(Action)
+
+
+async def test_sending_the_valid_lines_is_asked_twice_and_stays_visible_as_partial(world):
+    page, request_id = await held(world, "BAG")
+    press(page, "Send the valid lines")
+    answer("Go back")
+    assert world.service.views.request(request_id).counts == {State.HELD: 1}
+    press(page, "Send the valid lines")
+    answer("Send the valid lines")
+    await says(page, "partly sent")
+    assert world.store.differences(world.server.db, [world.ago(2)], ["sales"]) == []
+    assert "Send the valid lines" not in buttons(page)
+
+
+async def test_one_of_several_codes_can_be_ignored(world):
+    page, _ = await held(world, "BAG", "R&D")
+    press(page, "Always ignore a code…")
+    menu = shown(QMenu)
+    assert [action.text() for action in menu.actions()] == ["BAG", "R&&D"]
+    menu.actions()[1].trigger()
+    menu.close()
+    answer("Always ignore")
+    await until(lambda: "Always ignore BAG" in buttons(page))
+    assert world.service.settings.sales.ignore_codes == ("R&D",)
+
+
+async def test_a_line_with_no_code_offers_none_to_ignore_and_can_be_left_unsent(world):
+    page, request_id = await held(world, "")
+    assert not any("ignore" in text for text in buttons(page))
+    press(page, "Don't send")
+    answer("Don't send")
+    await says(page, "Nothing needs attention")
+    assert world.service.views.request(request_id).counts == {State.CANCELLED: 1}
+
+
+async def test_open_the_file_opens_the_export_with_the_bad_line(world, opened):
+    page, _ = await held(world, "BAG")
+    press(page, "Open the file")
+    await until(lambda: opened)
+    assert opened == [QUrl.fromLocalFile(world.sales_file(2))]
+
+
+async def test_a_file_that_might_run_is_shown_in_its_folder_and_a_missing_one_is_said(
+    world, opened, tmp_path
+):
+    page, _ = await held(world, "BAG")
+    (tmp_path / "sales.bat").touch()
+    kit.open_path(page, tmp_path / "sales.bat")
+    await until(lambda: opened)
+    assert opened == [QUrl.fromLocalFile(tmp_path)]
+    kit.open_path(page, tmp_path / "gone.csv")
+    await says(await until(lambda: shown(kit.Notice)), "gone.csv")
+
+
+async def test_a_refused_key_is_mended_from_its_card(world):
+    world.configure(auto_catchup=False)
+    world.keys.set(Key.API, "x" * 60)
+    world.launch()
+    await world.listening()
+    request_id = await world.ask(3, 2)
+    page = world.page("attention")
+    await until(lambda: "Enter a new API key" in buttons(page))
+    press(page, "Enter a new API key")
+    dialog = shown(SettingsDialog)
+    driver.type_in(dialog.store.key, world.server.api_key)
+    await driver.press(dialog)
+    await until(lambda: world.service.views.request(request_id).complete)
+    await says(page, "Nothing needs attention")
+    assert len(world.icon.messages) == 1
+
+
+async def test_a_missing_key_is_said_plainly(world):
+    world.configure()
+    world.keys.set(Key.API, None)
+    world.launch()
+    world.menu("Check now")
+    page = world.page("attention")
+    await until(lambda: "Enter a new API key" in buttons(page))
+
+
+async def test_a_suspected_gap_can_be_dismissed(world):
+    world.store.seed(world.server.db, set(world.store.open_days) - {world.ago(9)})
+    await world.start()
+    world.menu("Check now")
+    page = world.page("attention")
+    await says(page, "Some days may be missing")
+    press(page, "Dismiss")
+    await says(page, "Nothing needs attention")
+
+
+async def test_a_damaged_journal_is_set_aside_and_said(world):
+    world.configure(auto_catchup=False)
+    world.home.journal(world.server.store, world.server.base_url).write_bytes(b"damaged" * 999)
+    world.launch()
+    page = world.page("attention")
+    await says(page, "journal was damaged")
+    press(page, "Dismiss")
+    await says(page, "Nothing needs attention")
+
+
+async def test_settings_that_break_while_the_window_is_open_are_said_and_lead_to_settings(world):
+    await world.start()
+    await world.settled(await world.ask(2, 2))
+    window = world.page("activity").window()
+    world.home.config.write_text("store = ")
+    press(window, "Check now")
+    await says(window, "Not set up")
+    assert window.attention.isVisible()
+    press(window, "Open Settings")
+    assert shown(SettingsDialog)

@@ -1,0 +1,134 @@
+from datetime import date
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from app.core.readings import DataType
+from app.core.text import money, span_text
+from app.ui.resync import ResyncDialog, presets
+from app.ui.year import Mark, mark_of
+from tests.support.clocks import until
+from tests.ui.world import buttons, drawn, practice_world, press, says, shown, words
+
+
+async def opened(world, **settings):
+    await world.start(**settings)
+    world.menu("Resync…")
+    return shown(ResyncDialog)
+
+
+def figures(dialog, kind):
+    return [label.text() for label in dialog.preview.figures[kind]]
+
+
+@pytest.mark.parametrize(
+    ("today", "name", "first", "last"),
+    [
+        ("2026-03-01", "Yesterday", "2026-02-28", "2026-02-28"),
+        ("2026-03-04", "Last 7 days", "2026-02-25", "2026-03-03"),
+        ("2026-03-31", "Last 30 days", "2026-03-01", "2026-03-30"),
+        ("2028-03-31", "Last month", "2028-02-01", "2028-02-29"),
+        ("2027-01-01", "Last month", "2026-12-01", "2026-12-31"),
+    ],
+)
+def test_presets(today, name, first, last):
+    assert list(map(str, presets(date.fromisoformat(today))[name])) == [first, last]
+
+
+async def test_the_preview_gives_days_lines_and_totals_and_sends_nothing(world):
+    dialog = await opened(world)
+    await says(dialog, "Ready to send.")
+    lines = [line for ago in range(1, 8) for line in world.store.sales(world.ago(ago))]
+    total = money(sum(line.price * line.quantity for line in lines))
+    assert figures(dialog, DataType.SALES) == ["7", "168", f"{total} sold"]
+    press(dialog, "Last 30 days")
+    await says(dialog, "Days with no data on this PC are left out")
+    assert figures(dialog, DataType.BUYS)[:2] == ["20", "240"]
+    assert not world.server.posts
+
+
+async def test_only_the_ticked_types_are_sent_and_a_close_is_warned_of(world):
+    dialog = await opened(world)
+    assert "daily close replaces" in words(dialog)
+    press(dialog, "Yesterday")
+    press(dialog, "Daily close")
+    press(dialog, "Buys")
+    assert "daily close replaces" not in words(dialog)
+    press(dialog, "Send")
+    await says(world.shell.window, "Done: 1 sent")
+    assert [list(world.server.db.days(kind)) for kind in DataType] == [[world.ago(1)], [], []]
+
+
+async def test_what_cannot_be_sent_is_explained(world):
+    dialog = await opened(world, buys=None, daily_close=None)
+    assert not dialog.types[DataType.BUYS].isEnabled()
+    assert figures(dialog, DataType.BUYS)[0] == "Not set up"
+    press(dialog, "Sales")
+    assert "Tick at least one" in words(dialog) and not dialog.send.isEnabled()
+    dialog.choose(world.ago(1), world.ago(2))
+    assert "before the first" in words(dialog) and not dialog.send.isEnabled()
+    dialog.choose(world.ago(4000), world.ago(2))
+    assert "more than ten years" in words(dialog) and not dialog.send.isEnabled()
+    dialog.choose(world.today, world.today)
+    await says(dialog, "no data for these days")
+    assert "Today is not over" in words(dialog)
+
+
+async def test_held_and_unreadable_days_are_named_and_left_out_of_the_totals(world):
+    world.spoil(2)
+    (world.exports / "buys").rename(world.exports / "moved")
+    dialog = await opened(world)
+    await says(dialog, "Buys: 7 days cannot be read now")
+    assert "Sales: 1 day would be held back" in words(dialog)
+    assert figures(dialog, DataType.SALES)[:2] == ["6", "144"]
+
+
+@pytest.mark.parametrize(("days", "filled_in"), [(20, True), (60, False)])
+async def test_a_suspected_gap_is_filled_in_or_if_long_offered(qtbot, tmp_path, days, filled_in):
+    async with practice_world(tmp_path, days) as world:
+        world.store.seed(world.server.db, set(world.store.open_days) - {world.ago(9)})
+        await world.start()
+        world.menu("Check now")
+        (gap,) = await until(lambda: world.service.overview().attention)
+        span = (gap.days[0], gap.days[-1])
+        world.menu("Resync…")
+        dialog = shown(ResyncDialog)
+        assert dialog.span == (span if filled_in else (world.ago(7), world.ago(1)))
+        press(dialog, span_text(*span))
+        assert dialog.span == span and buttons(dialog)[span_text(*span)].isChecked()
+
+
+async def test_the_calendar_marks_each_day_and_type(world):
+    world.spoil(2)
+    await world.start()
+    await world.settled(await world.ask(21, 2, "sales"))
+    world.service.pause()
+    await world.ask(2, 2, "buys")
+    page = world.page("calendar")
+    marks = [
+        mark_of(page.grid.states.get((world.ago(ago), DataType(kind))))
+        for ago, kind in [(3, "sales"), (2, "sales"), (21, "sales"), (2, "buys"), (3, "buys")]
+    ]
+    assert marks == [Mark.SENT, Mark.HELD, Mark.NO_DATA, Mark.WAITING, Mark.UNTRIED]
+    await drawn()
+    page.grid.setFocus()
+    for _ in range(2):
+        QTest.keyClick(page.grid, Qt.Key.Key_Left)
+    assert "Sales: Held  ·  Buys: Sending  ·  Daily close: Not sent by this PC" in words(page)
+    press(page, "Earlier")
+    assert not page.grid.states
+
+
+async def test_days_chosen_in_the_calendar_by_mouse_or_keys_open_the_resync_dialog(world):
+    await world.start()
+    grid = world.page("calendar").grid
+    await drawn()
+    start, end = (grid.cell(world.ago(ago)).center().toPoint() for ago in (3, 45))
+    QTest.mousePress(grid, Qt.MouseButton.LeftButton, pos=start)
+    QTest.mouseRelease(grid, Qt.MouseButton.LeftButton, pos=end)
+    assert shown(ResyncDialog).span == (world.ago(45), world.ago(3))
+    QTest.keyClick(grid, Qt.Key.Key_Right)
+    QTest.keyClick(grid, Qt.Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)
+    QTest.keyClick(grid, Qt.Key.Key_Return)
+    assert shown(ResyncDialog).span == (world.ago(44), world.ago(43))
