@@ -39,7 +39,7 @@ def authority(tmp_path, monkeypatch):
 
 def serving(authority, *names, **dates):
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    authority.issue_cert(*(names or (NAME, "127.0.0.1")), **dates).configure_cert(context)
+    authority.issue_cert(*(names or (NAME, "localhost")), **dates).configure_cert(context)
     return context
 
 
@@ -77,19 +77,19 @@ async def proxy(monkeypatch):
         await until(lambda: not proxy.open, timeout=5)
 
 
-async def websocket(tls, host="127.0.0.1"):
+async def websocket(tls, host="localhost"):
     async with PracticeAbly(tls=tls) as ably:
         return await problem_of(ably, endpoint=f"wss://{host}:{ably.endpoint.split(':')[2]}")
 
 
-async def token(tls, host="127.0.0.1"):
+async def token(tls, host="localhost"):
     async with PracticeAbly(tls=tls) as ably:
         ably.token_form = "request"
         at = f"{host}:{ably.endpoint.split(':')[2]}"
         return await problem_of(ably, endpoint=f"wss://{at}", auth_url=f"https://{at}/auth")
 
 
-async def upload(tls, host="127.0.0.1"):
+async def upload(tls, host="localhost"):
     async def accept(request):
         return web.json_response({"success": 1, "failed": 0})
 
@@ -118,8 +118,13 @@ async def test_a_certificate_that_the_pc_trusts_is_accepted(call, authority):
 
 
 @each_way
-async def test_an_untrusted_certificate_is_named(call, authority):
-    assert (await call(serving(trustme.CA()))).cause is Cause.CERTIFICATE
+@pytest.mark.parametrize("sent", ["with_root", "alone"])
+async def test_an_untrusted_certificate_is_named(call, authority, sent):
+    stranger = trustme.CA()
+    tls = serving(stranger)
+    if sent == "with_root":
+        stranger.configure_trust(tls)
+    assert (await call(tls)).cause is Cause.CERTIFICATE
 
 
 @each_way
@@ -154,7 +159,10 @@ async def test_traffic_goes_through_the_proxy_with_its_password(
 
 @each_way
 async def test_an_inspecting_proxys_untrusted_certificate_is_named(call, authority, proxy):
-    assert (await call(serving(trustme.CA()), NAME)).cause is Cause.CERTIFICATE
+    firewall = trustme.CA()
+    tls = serving(firewall)
+    firewall.configure_trust(tls)
+    assert (await call(tls, NAME)).cause is Cause.CERTIFICATE
 
 
 @each_way
