@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from pydantic import TypeAdapter
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPushButton,
     QRadioButton,
+    QScrollArea,
     QSizePolicy,
     QWidget,
 )
@@ -116,7 +117,7 @@ class More(QWidget):
         super().__init__()
         self._words = words
         self._inside = group(*parts, spacing=14)
-        self.toggle = action(words, lambda: self.reveal(self._inside.isHidden()))
+        self.toggle = action(words, self._toggled)
         self.toggle.setStyleSheet(
             "QPushButton { background: none; border: 1px solid transparent; padding: 3px 2px;"
             " color: palette(link); } QPushButton:focus { border-color: palette(link); }"
@@ -128,6 +129,18 @@ class More(QWidget):
         self._inside.setVisible(shown)
         self.toggle.setText(f"{'▾' if shown else '▸'} {self._words}")
         self.toggle.setAccessibleDescription("Shown" if shown else "Hidden")
+
+    def _toggled(self) -> None:
+        self.reveal(self._inside.isHidden())
+        # The page has its new height only after its layouts have had a turn.
+        QTimer.singleShot(50, self, self._scroll_into_view)
+
+    def _scroll_into_view(self) -> None:
+        above = self.parentWidget()
+        while above and not isinstance(above, QScrollArea):
+            above = above.parentWidget()
+        if isinstance(above, QScrollArea):
+            above.ensureWidgetVisible(self, 0, 8)
 
 
 class Status(QWidget):

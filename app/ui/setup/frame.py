@@ -62,11 +62,15 @@ class Frame(kit.Dialog):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setFixedWidth(self.fontMetrics().horizontalAdvance(self.forecast.name) + 84)
         self._stack = QStackedWidget()
+        self._right = kit.column(self._stack, spacing=0)
+        self.setLayout(kit.row(self.list, self._right, spacing=0))
         for page in self.pages:
             self.list.addItem(page.name)
-            layout = kit.column(page)
+            layout = kit.column()
             layout.setContentsMargins(24, 16, 24, 8)
             self._stack.addWidget(kit.scrolling(layout))
+            # The page goes in last, since each change of parent styles all its widgets again.
+            layout.addWidget(page)
             page.edited.connect(self.start_over)
         self.store.edited.connect(self._forget_tests)
         self.list.currentRowChanged.connect(self._turn)
@@ -86,8 +90,8 @@ class Frame(kit.Dialog):
         rule = QFrame()
         rule.setProperty("card", True)
         rule.setFixedHeight(1)
-        right = kit.column(self._stack, rule, footer, spacing=0)
-        self.setLayout(kit.row(self.list, right, spacing=0))
+        self._right.addWidget(rule)
+        self._right.addLayout(footer)
         self.setMinimumSize(800, 480)
         self.resize(SIZE.boundedTo(self.screen().availableSize() - QSize(16, 40)))
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
-from app.core.readings import Sample
+from app.core.readings import DataType, Sample
 from app.core.text import plain
 from app.ui import kit
 from app.ui.kit import Tone
@@ -24,8 +24,10 @@ QScrollBar::add-page:horizontal, QScrollBar::sub-page:horizontal {{ background: 
 
 
 class Rows(QTableWidget):
-    def __init__(self) -> None:
+    def __init__(self, kind: DataType) -> None:
         super().__init__()
+        # A close's numbers are all sent, matched or not.
+        self._all_used = kind is DataType.DAILY_CLOSE
         self.setAccessibleName("Rows from the source")
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setTabKeyNavigation(False)
@@ -48,7 +50,7 @@ class Rows(QTableWidget):
         self.setColumnCount(len(sample.headers))
         self.setRowCount(len(sample.rows))
         self.setHorizontalHeaderLabels([plain(header, 60) for header in sample.headers])
-        used = set(sample.mapping.values())
+        used = set(sample.headers if self._all_used else sample.mapping.values())
         for row, cells in enumerate(sample.rows):
             for column, (header, cell) in enumerate(zip(sample.headers, cells, strict=False)):
                 item = QTableWidgetItem(plain(cell))

@@ -1,10 +1,7 @@
 """One type of data: where it is, how its columns match, and what a day adds up to."""
 
-import csv
-from collections.abc import Coroutine, Iterable
+from collections.abc import Coroutine
 from typing import Any
-
-from PySide6.QtWidgets import QWidget
 
 from app.core.errors import Cause, SettingsError, SourceError
 from app.core.readings import DataType
@@ -12,61 +9,21 @@ from app.core.settings import Settings
 from app.core.text import count, plain, span_text
 from app.engine import preview
 from app.system.keys import Key
-from app.ui import kit
 from app.ui.kit import Tone
 from app.ui.setup.columns import Columns
-from app.ui.setup.controls import Choice, More, even, field, group, hint, line, tick
+from app.ui.setup.controls import group, hint
 from app.ui.setup.day_totals import DayTotals
 from app.ui.setup.draft import Draft, Table
 from app.ui.setup.page import Page
 from app.ui.setup.place import Place
 from app.ui.setup.rows import Rows
+from app.ui.setup.source_options import Options
 
 _WORDS = {
     DataType.SALES: ("Where are the sales?", "a row for each item sold"),
     DataType.BUYS: ("Where are the buys?", "a row for each item bought from a customer"),
     DataType.DAILY_CLOSE: ("Where is the daily close?", "the till's end-of-day figures"),
 }
-_ORDERS = (("Month first: 03/04 is March 4", "mdy"), ("Day first: 03/04 is April 3", "dmy"))
-
-
-class Options(QWidget):
-    def __init__(self, kind: DataType, start: Table) -> None:
-        super().__init__()
-        self.order = Choice("Dates are written", _ORDERS, start.get("date_order"))
-        if kind is DataType.DAILY_CLOSE:
-            self._list, self.ticks = "known_fields", {}
-            self.names = line("Other fields that BuyerKiosk knows", example="taxCollected")
-        else:
-            self._list = "ignore_codes"
-            self.names = line("Item codes to ignore", example="BAG, GIFTCARD")
-            self.ticks = {
-                "combine_lines": tick(
-                    "Combine a day's lines that have the same code (recommended)",
-                    start.get("combine_lines", True),
-                ),
-                "files_add_up": tick(
-                    "Each register has its own file, so a day's files add up",
-                    start.get("files_add_up", False),
-                ),
-            }
-        self.names.setText(_joined(map(str, start.get(self._list, ()))))
-        top = even(field(self.order), field(self.names, "With commas between them."))
-        self.more = More("More options", top, *self.ticks.values())
-        self.setLayout(kit.column(self.more))
-
-    def values(self) -> Table:
-        [names] = csv.reader([plain(self.names.text(), 32767)], skipinitialspace=True)
-        return {
-            "date_order": self.order.currentData(),
-            self._list: [name.strip() for name in names if name.strip()],
-            **{name: box.isChecked() for name, box in self.ticks.items()},
-        }
-
-
-def _joined(names: Iterable[str]) -> str:
-    quoted = ('"{}"'.format(n.replace('"', '""')) if {",", '"'} & set(n) else n for n in names)
-    return ", ".join(quoted)
 
 
 class SourcePage(Page):
@@ -79,15 +36,15 @@ class SourcePage(Page):
         # A place is read unasked only if it was saved or read before: never because it was typed.
         self._known = bool(draft.saved and start)
         self.place = Place(draft, kind, start, wanted=wanted)
-        self.rows = Rows()
+        self.rows = Rows(kind)
         self.columns = Columns(kind, start.get("columns", {}))
         self.totals = DayTotals(kind)
         self.options = Options(kind, start)
         self._found = group(self.rows, self.columns)
         title, holding = _WORDS[kind]
         self._guide = hint(
-            f"Choose the exports or the database with {holding}, and press Read. Some of its rows "
-            "then appear here, with a day's totals to compare with the till. It is only ever read."
+            f"Choose the exports or the database with {holding}, and press Read. Some rows then "
+            "appear here, with a day's totals to compare with the till's own report."
         )
         parts = (self.place, self.status, self._guide, self._found, self.totals, self.options)
         self.lay_out(title, "", *parts, spacing=10)

@@ -16,6 +16,7 @@ def click(button):
 
 def type_in(box, text):
     assert box.isVisible(), box.accessibleName()
+    box.setFocus()
     box.selectAll()
     QTest.keyClick(box, Qt.Key.Key_Delete)
     # QTest can type only ASCII, and a scratch folder's name may hold more.
