@@ -42,6 +42,7 @@ class FileSource:
 
     def read(self, days: Collection[date]) -> Iterator[tuple[date, Reading]]:
         wanted = set(days)
+        self._shelf.release(keeping=wanted)
         try:
             stock = self._stock()
         except SourceError as error:

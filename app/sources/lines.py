@@ -1,5 +1,6 @@
 """Rows of sales or buys, as lines. Work is done a column at a time, which is what makes it fast."""
 
+import contextlib
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
@@ -41,6 +42,12 @@ def _unit(total: Any, quantity: Any) -> Any:
     if not (total and isinstance(total, Decimal) and isinstance(quantity, int)):
         return total
     return total / quantity if quantity else Bad("is a total for a quantity of 0")
+
+
+def _suspects(codes: Sequence[str]) -> set[int]:
+    if "".join(codes).isdecimal() and all(codes) and max(map(len, codes)) <= cells.LONGEST_CODE:
+        return set()
+    return set(compress(range(len(codes)), map(not_, map(_PLAIN_CODE.fullmatch, codes))))
 
 
 class LineReader:
@@ -104,7 +111,7 @@ class LineLayout:
             rows, faults = self._squared(day)
             columns = list(zip(*rows, strict=True))
             codes = cells.texts(columns[self._at["code"]])
-            suspects = set(compress(range(len(rows)), map(not_, map(_PLAIN_CODE.fullmatch, codes))))
+            suspects = _suspects(codes)
             for n in suspects:
                 codes[n] = cells.identifier(codes[n])
                 if fault := cells.code_fault(rows[n][self._at["code"]]):
@@ -184,13 +191,19 @@ class LineLayout:
     def _ids(self, columns: Sequence[Row], name: str) -> Iterable[str]:
         if name not in self._at:
             return repeat("")
-        return self._reader.identifiers.column(columns[self._at[name]])
+        written = columns[self._at[name]]
+        with contextlib.suppress(TypeError):
+            if "".join(written).isalnum():
+                return written
+        return self._reader.identifiers.column(written)
 
     def _bought(self, columns: Sequence[Row], notes: list[str]) -> Iterable[date | None]:
         if "buyDate" not in self._at:
             return repeat(None)
         written = columns[self._at["buyDate"]]
         days = self._reader.dates.column(written)
+        if all(days) and min(filter(None, days)) >= FIRST_REAL_DAY:
+            return days
         if unread := sum(map(bool, cells.texts(list(compress(written, map(not_, days)))))):
             notes.append(f"buyDate was left out of {count(unread, 'line')}: it is not a date.")
         return [day if day and day >= FIRST_REAL_DAY else None for day in days]

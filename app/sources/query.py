@@ -93,10 +93,10 @@ class Query:
             tests.append(f"{self._date} BETWEEN ? AND ?")
             parameters += [min(values), max(values)]
             expected |= values
-        found, seen = self._by_day(" OR ".join(tests) or "1 = 0", parameters, days)
+        found, seen = self._by_day(" OR ".join(tests) or "1 = 0", parameters, days, expected)
         if not expected <= seen:
             # The database sorts text in an order of its own.
-            found, _ = self._by_day("1 = 1", [], days)
+            found, _ = self._by_day("1 = 1", [], days, set())
         return found
 
     def newest(self, count: int) -> Sequence[Row]:
@@ -116,9 +116,9 @@ class Query:
         return [row[-1] if n == self.layout.date else cell for n, cell in enumerate(row[:-1])]
 
     def _by_day(
-        self, where: str, parameters: Sequence[Any], days: Sequence[date]
+        self, where: str, parameters: Sequence[Any], days: Sequence[date], expected: set[Any]
     ) -> tuple[dict[date, list[Row]], set[Any]]:
-        """Each day's rows, and the dates as they were written."""
+        """Each day's rows, and which of the expected dates came."""
         found: dict[Any, list[Row]] = {day: [] for day in days}
         seen: set[Any] = set()
         for batch in self._rows(where, parameters):
@@ -126,7 +126,7 @@ class Query:
             for day, row in zip(self._dates.column(written), batch, strict=True):
                 if day in found:
                     found[day].append(row[:-1])
-                    seen.add(row[-1])
+            seen |= expected.intersection(written)
             if sum(map(len, found.values())) > MOST_ROWS:
                 raise TooBigError(f"it gives over {MOST_ROWS:,} rows for a few days", _NARROW)
         return found, seen

@@ -1,7 +1,8 @@
 """Opens a source's files, and remembers what each held until it changes."""
 
 import threading
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Set
+from datetime import date
 
 from app.core.settings import SourceSettings
 from app.sources.book import Book
@@ -59,17 +60,18 @@ class Shelf:
             return book
 
     def keep(self, book: Book, *, spare: bool = False) -> None:
-        """A spare one is kept only if there is room."""
+        """A spare one is kept if there is room, and there always is for this month and the next."""
         books = self._books
-        held = sum(other.weight for other in list(books.values())) if spare else 0
-        if not held or held + book.weight <= _SPARE_CELLS:
+        weights = [other.weight for other in list(books.values())] if spare else []
+        if len(weights) < 2 or sum(weights) + book.weight <= _SPARE_CELLS:
             books[book.file.name] = book
 
     def drop(self, name: str) -> None:
         self._books.pop(name, None)
 
-    def release(self) -> None:
-        self._books = {}
+    def release(self, keeping: Set[date] = frozenset()) -> None:
+        """Closes the files that hold none of these days."""
+        self._books = {n: b for n, b in self._books.copy().items() if keeping and keeping & b.days}
 
     def prune(self, names: Collection[str]) -> None:
         """Forgets files that have gone."""
