@@ -30,7 +30,7 @@ begin
   ConfigGiven := (Path <> '') or HasSwitch('/CONFIG') or HasSwitch('/CONFIG=');
   Result := True;
   if not ConfigGiven then Exit;
-  if not PathIsRooted(Path) then Path := ExpandConstant('{src}\') + Path;
+  Path := ExpandFileName(Path);
   Result := FileExists(Path) and FileSize(Path, Size);
   if Result then Result := (Size <= MaxConfigBytes) and LoadStringFromFile(Path, GivenConfig);
   if not Result then
