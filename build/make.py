@@ -38,7 +38,9 @@ def signing() -> list[str]:
     if not thumbprint:
         print("SIGN_THUMBPRINT is not set, so nothing will be signed.")
         return []
-    tool = find_tool("signtool", "Windows Kits/10/bin/*/x64/signtool.exe", "Install the Windows SDK")
+    tool = find_tool(
+        "signtool", "Windows Kits/10/bin/*/x64/signtool.exe", "Install the Windows SDK"
+    )
     server = os.environ.get("SIGN_TIMESTAMP_URL") or TIMESTAMP_SERVER
     # To Inno Setup, $q is a quotation mark and $f is the file.
     command = f"$q{tool}$q sign /sha1 {thumbprint} /fd sha256 /tr {server} /td sha256 $f"

@@ -1,0 +1,17 @@
+#!/usr/bin/env bash
+# Builds the installer under Wine, then installs, uses, upgrades and removes the app.
+# With --no-build, tries the installer that is already in dist/.
+set -euo pipefail
+cd "$(dirname "$0")/../.."
+case "$*" in
+  "") build/wine/build.sh ;;
+  --no-build) ;;
+  *) echo "usage: $0 [--no-build]" >&2 && exit 2 ;;
+esac
+
+# The practice server runs on this side.
+uv venv -q --clear dist/trial/env
+uv pip install -q --python dist/trial/env -c constraints.txt -r pyproject.toml --group dev
+# shellcheck source=build/wine/session.sh
+. build/wine/session.sh
+PYTHONPATH=. dist/trial/env/bin/python -u build/wine/trial.py
