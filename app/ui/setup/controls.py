@@ -105,6 +105,11 @@ class Choice(QComboBox):
             self.addItem(words, data)
         self.setCurrentIndex(max(self.findData(value), 0))
 
+    def showPopup(self) -> None:
+        """Long column names often differ only at the end, so the list is as wide as they are."""
+        self.view().setMinimumWidth(self.view().sizeHintForColumn(0) + 24)
+        super().showPopup()
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         """Scrolling the page past a drop-down must not change it."""
         event.ignore()

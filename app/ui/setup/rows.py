@@ -14,7 +14,7 @@ _STYLE = """
 QTableView {{ background: palette(base); }}
 QTableView::item {{ padding: 0 10px 0 3px; border: 0; }}
 QTableView::item:selected {{ background: palette(highlight); color: white; }}
-QAbstractScrollArea::corner {{ background: none; }}
+QAbstractScrollArea::corner {{ background: none; border: 0; }}
 QScrollBar:horizontal {{ background: transparent; height: 12px; }}
 QScrollBar::handle:horizontal {{ background: {edge}; border-radius: 3px; margin: 3px 2px;
     min-width: 32px; }}
