@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
+from app.core.settings import Settings
 from app.core.text import plain
 from app.engine.attention import Action, Attention
 from app.engine.overview import Overview
@@ -73,6 +74,7 @@ class AttentionPage(QWidget):
                 self._stack.removeWidget(self.cards[key])
                 self._stack.insertWidget(place, self.cards[key])
             self.cards[key].show_item(item)
+            self.cards[key].show()
         rest = len(overview.attention) - len(items)
         self._more.setText(f"{rest:,} more will appear as these are dealt with." if rest else "")
         self._area.setVisible(bool(items))
@@ -131,7 +133,7 @@ class Card(QFrame):
             case Action.RESYNC:
                 shell.resync((item.days[0], item.days[-1]) if item.days else None, item.types)
             case Action.OPEN_FILE:
-                kit.open_path(self._page, Path(item.problem.file or ""))
+                kit.open_path(self._page, *_places(item, shell.service.data.settings))
             case Action.IGNORE_CODE:
                 self._choose_code()
             case _ if action in _WARNINGS:
@@ -171,6 +173,14 @@ class Card(QFrame):
 
 def _codes(item: Attention) -> list[str]:
     return list(dict.fromkeys(line.code for line in item.bad if line.code))[:MOST_CODES]
+
+
+def _places(item: Attention, settings: Settings) -> list[Path]:
+    """Where its file may be, the likeliest first. A problem names it from its source's folder."""
+    name = (item.problem.file or "").partition(" (sheet ")[0]
+    sources = [s for kind, s in settings.sources.items() if kind in item.types or not item.types]
+    roots = [root for source in sources if (root := source.path or source.sqlite)]
+    return [*(root / name for root in roots), *roots] or [Path(name)]
 
 
 def _shown(code: str) -> str:

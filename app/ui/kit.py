@@ -305,19 +305,19 @@ async def end_tasks() -> None:
     await asyncio.gather(*_running, return_exceptions=True)
 
 
-def open_path(owner: QWidget, path: Path) -> None:
-    """In the program that the system has for it. Looking for it may block, on a dead share."""
+def open_path(owner: QWidget, *paths: Path) -> None:
+    """The first that exists, in the system's program for it. Looking may block, on a dead share."""
 
     def find() -> Path | None:
         with contextlib.suppress(OSError):
-            if path.exists():
+            for path in filter(Path.exists, paths):
                 return path if path.is_dir() or path.suffix.lower() in _DOCUMENTS else path.parent
         return None
 
     async def look() -> None:
         found = await in_thread(find)
         if not (found and QDesktopServices.openUrl(QUrl.fromLocalFile(found))):
-            tell(owner.window(), "That cannot be opened.", breakable(f"Look for it at {path}"))
+            tell(owner.window(), "That cannot be opened.", breakable(f"Look for it at {paths[0]}"))
 
     run(owner, look())
 
