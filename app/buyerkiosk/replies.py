@@ -28,6 +28,8 @@ class Reply(BaseModel):
 
 
 class LinesReply(Reply):
+    # Or `"success": true` would count as one record.
+    model_config = ConfigDict(strict=True)
     success: NonNegativeInt
     failed: NonNegativeInt
 

@@ -6,6 +6,7 @@ Each command's module is imported only when it is run, since the tray app must s
 import argparse
 import asyncio
 import contextlib
+import gc
 import io
 import logging
 import os
@@ -22,6 +23,8 @@ log = logging.getLogger(__name__)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # Reading makes many short-lived tuples and no cycles; by default each 700 start a collection.
+    gc.set_threshold(20_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace", line_buffering=True)

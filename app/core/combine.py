@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from app.core.outcomes import Totals
@@ -27,6 +27,10 @@ class Record(NamedTuple):
     price: Decimal | None
     cost: Decimal | None
     first: Line
+
+
+# Record(...) without its constructor, which is written in Python.
+_record = partial(tuple.__new__, Record)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,38 +78,40 @@ def combine(
     spoiled = {code_key(line.code) for line in bad}
 
     records: list[Record] = []
-    kept: list[Line] = []
+    # The lines that merging or rounding touches, and their records.
+    touched: list[Line] = []
+    made: list[Record] = []
     with localcontext(_WIDE):
         for key, group in by_code.items():
             first = group[0]
-            if len(group) == 1 and first.quantity in QUANTITIES and key not in spoiled:
-                records.append(
-                    Record(first.quantity, to_cents(first.price), to_cents(first.cost), first)
-                )
-                kept.append(first)
-                continue
+            _, _, quantity, price, cost = first[:5]
+            if len(group) == 1 and quantity in QUANTITIES and key not in spoiled:
+                cents = to_cents(price), to_cents(cost)
+                if cents == (price, cost):
+                    records.append(_record((quantity, *cents, first)))
+                    continue
             parts = [group] if combine_lines else _alike(group)
             faults = [fault for part in parts if (fault := _fault(part))]
             bad += faults
             if not faults and key not in spoiled:
-                records += map(_merge, parts)
-                kept += group
-        value, cost = _worth(records)
-        line_value, line_cost = _worth(kept)
+                merged = list(map(_merge, parts))
+                records += merged
+                made += merged
+                touched += group
+        (value_before, cost_before), (value_after, cost_after) = _worth(touched), _worth(made)
         return Combined(
             records,
             bad,
             Totals(
                 len(lines.lines) + len(lines.bad),
                 len(records),
-                sum(record.quantity for record in records),
-                value,
-                cost,
+                sum([record.quantity for record in records]),
+                *_worth(records),
             ),
-            merged=len(kept) - len(records),
+            merged=len(touched) - len(made),
             ignored=ignored,
-            value_lost=line_value - value,
-            cost_lost=line_cost - cost,
+            value_lost=value_before - value_after,
+            cost_lost=cost_before - cost_after,
         )
 
 

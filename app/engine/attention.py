@@ -76,21 +76,26 @@ class Attention:
 
 def standing(problem: Problem, lasted: float = GRACE) -> Attention:
     """A problem that belongs to no one day."""
-    actions = _CURES.get(problem.cause, (Action.RETRY,))
     return Attention(
         problem.cause if problem.cause in _SHARED else f"{problem.cause} {problem.title}",
         problem,
-        (Action.OPEN_FILE, *actions) if problem.file else actions,
+        _CURES.get(problem.cause, (Action.RETRY,)),
         urgent=problem.cause not in _PASSING or lasted >= GRACE,
     )
 
 
-def gather(db: Database, live: facts.Live, now: float) -> list[Attention]:
+def gather(db: Database, live: facts.Live, now: float, settings: Settings) -> list[Attention]:
     """The urgent ones first."""
     awake = now - live.awake_since
-    found = [standing(f.problem, min(awake, now - f.since)) for f in live.findings]
+    found = [
+        replace(standing(f.problem, min(awake, now - f.since)), types=(f.kind,) if f.kind else ())
+        for f in live.findings
+    ]
+    filed = {kind for kind, source in settings.sources.items() if source.path}
     items: dict[str, Attention] = {}
     for item in (*_jobs(db, now, awake), *found, *_suspicions(db), *_damage(db)):
+        if item.problem.file and filed.intersection(item.types):
+            item = replace(item, actions=(Action.OPEN_FILE, *item.actions))
         twin = items.get(item.key) or next(
             (other for other in items.values() if other.problem == item.problem and not item.jobs),
             None,

@@ -9,6 +9,7 @@ from app.buyerkiosk.client import Client
 from app.core.backoff import pass_delay
 from app.core.clock import Clock
 from app.core.errors import AppError, Problem, TransientError
+from app.core.readings import DataType
 from app.core.request import default_path
 from app.engine import facts
 from app.engine.journal import Journal, Ticket
@@ -68,7 +69,9 @@ class Context:
         if problem == (old and old.problem):
             return
         if problem:
-            self._findings[topic] = facts.Finding(problem, old.since if old else self.clock.now())
+            since = old.since if old else self.clock.now()
+            kind = topic if isinstance(topic, DataType) else None
+            self._findings[topic] = facts.Finding(problem, since, kind)
         else:
             del self._findings[topic]
         self.publish(replace(self.live, findings=tuple(self._findings.values())))

@@ -43,6 +43,8 @@ class Finding:
 
     problem: Problem
     since: float
+    # The type whose source has the problem, if a source has it.
+    kind: DataType | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -110,21 +110,21 @@ class Service:
         if self._opened is None:
             broken = [attention.standing(self._unopened)] if self.home.config.exists() else []
             return Overview(None, broken)
-        store, db = self.data.settings.store, self._journal.db
+        settings, db = self.data.settings, self._journal.db
         try:
             live = facts.LIVE.get(db) if running and not self._runner.fault else facts.Live()
             fault = self._runner.fault or live.fault
             faults = [attention.standing(fault)] if fault else []
             return Overview(
-                store,
-                [*faults, *attention.gather(db, live, self.clock.now())],
+                settings.store,
+                [*faults, *attention.gather(db, live, self.clock.now(), settings)],
                 live.link.state,
                 live.paused_until,
                 self.views.unfinished(),
                 self.views.last_success(),
             )
         except JournalError as error:
-            return Overview(store, [attention.standing(error.problem)])
+            return Overview(settings.store, [attention.standing(error.problem)])
 
     def resync(
         self, start: date, end: date, types: Collection[DataType], *, send_valid: bool = False
@@ -176,10 +176,15 @@ class Service:
         """Store keys and settings, and work by them from now on. A key of None is removed."""
 
         def save() -> None:
-            for key, secret in (secrets or {}).items():
-                self.keys.set(key, secret)
-            if settings:
-                save_settings(self.home.config, settings)
+            # All or nothing: a new key must not be left beside an old address.
+            with contextlib.ExitStack() as undo:
+                for key, secret in (secrets or {}).items():
+                    old = self.keys.get(key)
+                    self.keys.set(key, secret)
+                    undo.callback(self.keys.set, key, old)
+                if settings:
+                    save_settings(self.home.config, settings)
+                undo.pop_all()
 
         await in_thread(save)
         self._load()

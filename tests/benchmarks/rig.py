@@ -80,7 +80,8 @@ class Rig:
         home = Home(Path(tempfile.mkdtemp(dir=self.folder)).resolve())
         write_config(home.folder, self, exports, **{"auto_catchup": False, **settings})
         keys = MemoryKeys({Key.API: self.api_key, Key.ABLY: self.ably.key})
-        return environment(home, home.folder, keys)
+        # An installed app has its bytecode.
+        return environment(home, home.folder, keys) | {"PYTHONDONTWRITEBYTECODE": ""}
 
     def command(self, env, *args):
         """A whole command, from launch to exit."""

@@ -1,0 +1,45 @@
+import threading
+
+import pytest
+
+from app.core.errors import SettingsError
+from app.engine.attention import Action
+from app.engine.support import export_csv
+from app.system.keys import Key
+from tests.support.shop import BUYS, SALES, ago
+
+
+async def test_a_key_is_not_changed_when_its_settings_cannot_be_saved(shop):
+    await shop.start()
+    shop.home.config.with_suffix(".new").mkdir()
+    moved = shop.service.settings.model_copy(update={"base_url": "http://127.0.0.1:9"})
+    with pytest.raises(SettingsError):
+        await shop.service.apply(moved, {Key.API: "n" * 60})
+    assert shop.keys.get(Key.API) == shop.server.api_key
+
+
+async def test_a_source_that_hangs_stops_neither_the_others_nor_the_end(shop):
+    await shop.start(listening=True)
+    never = threading.Event()
+    shop.service.data.sources[SALES].read = lambda days: never.wait()
+    shop.service.resync(ago(3), ago(3), [SALES])
+    assert (await shop.ask(ago(3), types=[BUYS])).complete
+    await shop.stop()
+    never.set()
+    assert not shop.service.instance.taken
+
+
+async def test_a_broken_file_is_reported_with_its_type_before_any_request(shop):
+    shop.file(BUYS, ago(3)).with_suffix(".xlsx").write_bytes(b"PK\x03\x04 cut short")
+    await shop.start()
+    [item] = await shop.until(shop.attention, step=1)
+    assert (item.types, Action.OPEN_FILE in item.actions) == ((BUYS,), True)
+
+
+async def test_an_export_holds_no_formula(shop, tmp_path):
+    await shop.start()
+    request = await shop.ask(ago(3), types=[SALES], request_id="=cmd|' /C calc'!A0")
+    jobs = shop.service.views.jobs(request.request_id)
+    export_csv(tmp_path / "out.csv", [(request.request_id, jobs)])
+    row = (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[1]
+    assert row.startswith(f"'=cmd|' /C calc'!A0,{ago(3)},Sales,Sent,10,10,")
