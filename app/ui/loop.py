@@ -74,6 +74,10 @@ class _Loop(qasync.QEventLoop):  # type: ignore[misc]
             self._set_alarm()
         return handle
 
+    def run_forever(self) -> None:
+        self._soon.start(0)
+        super().run_forever()
+
     def close(self) -> None:
         super().close()
         self._due.clear()
@@ -109,8 +113,9 @@ class _Loop(qasync.QEventLoop):  # type: ignore[misc]
         self._set_alarm()
 
     def _run_due(self) -> None:
-        # Inside a task that called a dialog's exec(), any other task would break. They wait.
-        if asyncio.current_task(self) is not None:
+        # Qt also turns while this loop is stopped, and inside a task that called a dialog's
+        # exec(). A task would break in either place, so all wait.
+        if not self.is_running() or asyncio.current_task(self) is not None:
             return
         # Set beforehand, so that the rest go on if a plain callback opens a nested Qt loop.
         self._soon.start(0)

@@ -123,6 +123,13 @@ def test_tasks_go_on_under_a_nested_qt_loop_outside_any_task(loop):
     loop.run_until_complete(main())
 
 
+def test_tasks_wait_while_the_loop_is_stopped_even_if_qt_turns(loop, qtbot):
+    task = loop.create_task(asyncio.sleep(0.001, "unharmed"))
+    qtbot.wait(10)
+    assert not task.done()
+    assert loop.run_until_complete(task) == "unharmed"
+
+
 def test_the_practice_server_and_the_listener_work_on_it(loop):
     async def main():
         async with PracticeAbly() as ably, connected(ably, token=True) as heard:
