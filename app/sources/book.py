@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
@@ -12,11 +12,11 @@ from app.core.settings import SourceSettings
 from app.core.text import plain
 from app.sources import names
 from app.sources.cells import is_number, text
-from app.sources.dates import rests_on_order, swapped
+from app.sources.dates import Dates, rests_on_order, swapped
 from app.sources.formats import open_sheets
 from app.sources.layout import Layout, Part, Reader, Rows
 from app.sources.listing import File
-from app.sources.sheets import Row, Sheet, cell_of, column_of
+from app.sources.sheets import HEAD_ROWS, Row, Sheet, cell_of, column_of
 from app.sources.trouble import MappingError, NoTableError, OtherTableError, ReadError
 
 SAMPLE_ROWS = 8
@@ -34,6 +34,10 @@ def sample_of(file: str, layout: Layout, rows: Sequence[Row]) -> Sample:
     return Sample(file, list(layout.headers), shown[-SAMPLE_ROWS:], layout.mapping, problem)
 
 
+def _has_text(rows: Sequence[Row]) -> bool:
+    return any(text(cell) for row in rows for cell in row)
+
+
 @dataclass
 class Table:
     sheet: Sheet
@@ -45,6 +49,17 @@ class Table:
     def top(self) -> Sequence[Row]:
         return self.sheet.head[self.header + 1 :]
 
+    def blame(self, error: ReadError) -> str:
+        return f"(sheet {plain(self.sheet.name, 40)}) {error.predicate}"
+
+    def date_columns(self, dates: Dates) -> Iterator[tuple[str, list[date]]]:
+        """Each column of dates, and its first days."""
+        headers = self.layout.headers
+        first = next((row for row in self.top if len(row) == len(headers)), ())
+        for n, cell in enumerate(first):
+            if dates.is_date(cell):
+                yield headers[n], list(filter(None, dates.column(column_of(self.top, n))))
+
 
 class Book:
     def __init__(self, file: File, reader: Reader, settings: SourceSettings) -> None:
@@ -55,7 +70,7 @@ class Book:
         self._dateless = "" in (settings.columns.get("date"), settings.columns.get("closingDate"))
         self._notes: list[str] = []
         for found in open_sheets(file.path, reader.score):
-            if any(text(cell) for row in found.head for cell in row):
+            if _has_text(found.head) or any(map(_has_text, found.batches())):
                 sheet, header = reader.locate(found)
                 layout = reader.layout(sheet.head[header] if sheet.head else ())
                 self.tables.append(Table(sheet, header, layout))
@@ -83,11 +98,14 @@ class Book:
             except OtherTableError as error:
                 others.append((table, error))
             except MappingError as error:
-                if table.sheet.name:
-                    error.predicate = f"(sheet {plain(table.sheet.name, 40)}) {error.predicate}"
+                if len(self.tables) > 1:
+                    error.predicate = table.blame(error)
                 raise
         if others and len(others) == len(self.tables):
             raise others[0][1]
+        for table, why in others:
+            if self._may_be_lines(table):
+                raise MappingError(table.blame(why), why.remedy)
         self._notes = [f"{self._place(t)} was left out: it {why.predicate}." for t, why in others]
 
     def parts(self, day: date) -> list[Part]:
@@ -163,7 +181,7 @@ class Book:
         if names.contradicts(self.file.name, dates.order):
             raise dates.contradiction("a name")
         count = sum(map(len, table.sheet.batches()))
-        if not any(text(cell) for row in table.top for cell in row):
+        if count <= HEAD_ROWS and not _has_text(table.top):
             return
         if day is None:
             if not table.layout.mapping:
@@ -176,20 +194,24 @@ class Book:
 
     def _check_no_other_dates(self, table: Table, day: date) -> None:
         """A date column under an unknown header would put many days' lines on the name's day."""
-        layout, dates = table.layout, self._reader.dates
-        rows = [row for row in table.top[:20] if len(row) == len(layout.headers)]
-        if self._dateless or not rows:
-            return
-        for n, header in enumerate(layout.headers):
-            if header not in layout.mapping.values() and dates.is_date(rows[0][n]):
-                found = set(dates.column(column_of(table.top, n))) - {None}
-                # A close's lone other date is usually when it was printed.
-                if found != {day} and (len(found) > 1 or "code" in layout.mapping):
-                    raise MappingError(
-                        f'has dates under "{plain(header, 40)}" that are not the day in its name',
-                        'Choose its date column in Settings, or set date = "" under its columns '
-                        "to go by the name.",
-                    )
+        mapping = table.layout.mapping
+        for header, days in () if self._dateless else table.date_columns(self._reader.dates):
+            # A close's lone other date is usually when it was printed.
+            telling = len(set(days)) > 1 or "code" in mapping
+            if telling and set(days) != {day} and header not in mapping.values():
+                raise MappingError(
+                    f'has dates under "{plain(header, 40)}" that are not the day in its name',
+                    'Choose its date column in Settings, or set date = "" under its columns '
+                    "to go by the name.",
+                )
+
+    def _may_be_lines(self, table: Table) -> bool:
+        """Whether a sheet that does not fit is more than a summary of the days in the others."""
+        wide = len(table.layout.headers) > 3
+        return any(
+            not self.days.issuperset(days) and (wide or len(set(days)) < len(days))
+            for _, days in table.date_columns(self._reader.dates)
+        )
 
     def _is_prose(self, table: Table) -> bool:
         """A read-me file, as against a table that does not fit."""

@@ -22,7 +22,9 @@ from app.sources.trouble import MOVE_OUT, MappingError, OtherTableError, TooBigE
 MOST_FIELDS = 2000
 _DATES = (("closingdate",), ("date", "closedate", "businessdate", "businessday"), ("day",))
 _DATE_SETTINGS = ("closingDate", "date")
-_PAIR = re.compile(r"([^=]*?)\s*=\s*(.*)|([^:]*?)\s*:\s*(.*)", re.DOTALL)
+# What parts a name from its value, surest first. A colon between digits is usually a time's.
+_JOINTS = [re.compile(joint) for joint in ("=", r"(?<!\d):|:(?!\d)", r"\.{2,}| {2,}", ":")]
+_FIGURE = re.compile(r"\W*\d|\w+ \d\d?$")
 _MATCH = "Choose it in Settings, or under [daily_close.columns]."
 
 
@@ -65,6 +67,7 @@ class CloseReader:
             if isinstance(part, Conflict):
                 return part
         closes = [part for part in parts if isinstance(part, Close)]
+        closes = [close for close in closes if close.fields] or closes
         for other in closes[1:]:
             if other.fields != closes[0].fields:
                 where = " and ".join(dict.fromkeys([closes[0].file, other.file]))
@@ -87,7 +90,7 @@ class CloseReader:
         if self.score(row) > 1:
             return True
         if sum(isinstance(self.numbers[cell], Decimal | Unsure) for cell in below) > 1:
-            return len(names) > 2
+            return len(names) > 2 or is_number(below[0])
         return any(
             (key(cell) in self._date_names or n == 0) and self.dates.is_date(cell_of(below, n))
             for n, cell in enumerate(row)
@@ -98,15 +101,15 @@ def _pair(row: Row, delimiter: str) -> tuple[str, Any] | None:
     filled = [cell for cell in row if text(cell)]
     if not filled or (name := text(filled[0])).startswith(("#", ";", "//")):
         return None
+    rest = list(map(text, filled[1:]))
+    halves = next((joint.split(name, 1) for joint in _JOINTS if joint.search(name)), [name, ""])
+    start = halves[1].strip()
     value: Any
-    found = _PAIR.fullmatch(name)
-    if found and (found[2] or found[4]):
+    if start and (not rest or "=" in name or _FIGURE.match(start)):
         # The value was split wherever it held the delimiter, as 1,138.00 does.
-        name = found[1] or found[3] or ""
-        value = (delimiter or " ").join([found[2] or found[4], *map(text, filled[1:])]).strip('"')
-    elif len(filled) > 1:
-        name = name.rstrip("=: ")
-        value = filled[1] if len(filled) == 2 else " / ".join(map(text, filled[1:]))
+        name, value = halves[0].rstrip(". "), (delimiter or " ").join([start, *rest]).strip('"')
+    elif rest:
+        name, value = name.rstrip("=: "), filled[1] if len(rest) == 1 else " / ".join(rest)
     else:
         return None
     return (name, value) if re.search(r"[^\W\d]", name) else None
@@ -189,7 +192,9 @@ class CloseLayout:
                 if name in self._sources:
                     return held(f"{plain(name, 40)} is there twice, with different values")
                 twice.append(name)
-        if not fields and not self._sources.keys() & worded:
+        # In a table of days, a row without figures is a day on which the store was shut.
+        alone = len(day.head) == 1 and bool(worded or not self._fields)
+        if not (fields or alone or self._sources.keys() & worded):
             return None
         notes = [
             f"Left out, {why}: {some(list(dict.fromkeys(names)))}."

@@ -18,6 +18,8 @@ Batches = Generator[Sequence[Row], None, None]
 class Session(Protocol):
     # SQLite keeps any value in any column, whatever type a driver claims for it.
     is_sqlite: bool
+    # Whether each value is forced into its column's claimed type, so that 2.5 may come as 2.
+    coerces: bool
     # Whether it understands LIMIT.
     limits: bool
     quote: str

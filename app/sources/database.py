@@ -11,7 +11,7 @@ from app.core.readings import FIRST_REAL_DAY, Reading, Sample, Survey, Unreadabl
 from app.sources.book import SAMPLE_ROWS, sample_of
 from app.sources.connection import BusyError, Database
 from app.sources.layout import Layout, Reader, Rows
-from app.sources.query import Odd, Query
+from app.sources.query import Found, Odd, Query
 from app.sources.sheets import Row
 from app.sources.trouble import MappingError, ReadError
 
@@ -42,17 +42,18 @@ class DatabaseSource:
                 busiest = max(1, *map(len, found.values()))
                 span = max(1, min(_GROUP_ROWS // busiest, span * 4, _LARGEST_GROUP))
                 for day in group:
-                    reading = self._reading(layout, day, found.pop(day), odd)
+                    reading = self._reading(layout, day, found.pop(day), odd.undated or found[None])
                     yield left.pop(0), reading
         except ReadError as error:
             yield from ((day, Unreadable(error.problem(_SUBJECT))) for day in left)
 
     def survey(self) -> Survey:
         def survey(query: Query) -> Survey:
-            found = {day for day, _ in query.distinct()}
-            days = frozenset(day for day in found if day and day >= FIRST_REAL_DAY)
+            # An unreadable date with a figure in it is no total's label.
+            found = {day or bool(re.search(r"\d", str(value))) for day, value in query.distinct()}
+            days = frozenset(d for d in found if isinstance(d, date) and d >= FIRST_REAL_DAY)
             problems = []
-            if None in found and query.odd(()).undated:
+            if True in found or (False in found and query.odd(()).undated):
                 remedy = "Correct them, or leave them out with a WHERE."
                 fault = MappingError("gives rows whose date is blank or cannot be read", remedy)
                 problems.append(fault.problem(_SUBJECT))
@@ -95,12 +96,12 @@ class DatabaseSource:
                 raise
         return self._ask(work, mapped=mapped, tries=tries - 1)
 
-    def _reading(self, layout: Layout, day: date, rows: list[Row], odd: Odd) -> Reading:
+    def _reading(self, layout: Layout, day: date, rows: list[Row], undated: list[Row]) -> Reading:
         place = f"The query's rows for {day}"
         parts = layout.read(Rows(place, rows, range(1, len(rows) + 1)))
-        parts += layout.read(Rows(_UNDATED, (), (), list(enumerate(odd.undated, 1))))
+        parts += layout.read(Rows(_UNDATED, (), (), list(enumerate(undated, 1))))
         return self._reader.merge({place: parts})
 
 
-def _fetch(days: list[date], odd: Odd, query: Query) -> tuple[Layout, dict[date, list[Row]]]:
+def _fetch(days: list[date], odd: Odd, query: Query) -> tuple[Layout, Found]:
     return query.layout, query.fetch(days, odd)

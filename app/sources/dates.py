@@ -98,6 +98,7 @@ class Dates(Memo[date | None]):
     def _written(self, written: str) -> date | None:
         if len(written) > 60:
             return None
+        written = " ".join(written.split())
         if len(written) > 16 and written[4] == written[7] == "-" and written[13] == ":":
             try:
                 return self._day(datetime.fromisoformat(written))

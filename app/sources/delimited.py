@@ -23,6 +23,9 @@ LARGEST_FILE = 2 << 30
 LARGEST_UTF16_FILE = 512 << 20
 LONGEST_LINE = 100_000
 _CHUNK = 1 << 16
+_FOOTER = re.compile(
+    r"\W*([^\W\d]+:?\s|$|\d+ (rows?|records?|lines?)|(end|eof)\W*$)", re.IGNORECASE
+)
 _BREAK = re.compile(r"\r\n?|\n")
 
 
@@ -55,7 +58,7 @@ class TextSheet:
         lines = [line.decode(self._encoding, "replace") for line in start.splitlines()[:HEAD_ROWS]]
         if len(start) < _CHUNK // 8 and not start.strip():
             raise EmptyError
-        if b"\0" in start.rstrip(b"\0"):
+        if start.strip(b"\0") and "\0" in lines[0]:
             raise ReadError("is damaged, or is not in a format that this app reads")
         self.delimiter = _delimiter(lines, score)
         self.weight = len(self._content or b"") // 50
@@ -165,10 +168,8 @@ def _is_cut(rows: list[Row]) -> bool:
     """Whether the last row, which has no line end, is the start of a row and not a footer."""
     *others, last = rows
     widths = [len(row) for row in others if len(row) > 2]
-    if not widths or len(last) >= min(widths) or not (start := last[0].strip()):
-        return bool(widths) and 2 < len(last) < min(widths) and not any(map(is_total, last))
-    if len(last) > 2:
-        return not any(map(is_total, last))
-    return not is_total(start) and not re.match(
-        r"\W*[^\W\d]+:?\s|\W+$|(?i:\W*(end|eof)\W*$)", start
-    )
+    if 2 * len(widths) <= sum(map(bool, others)) or not 0 < len(last) < min(widths):
+        return False
+    if any(map(is_total, last)) or "=" in last[0]:
+        return False
+    return len(last) > 2 or not _FOOTER.match(last[0])

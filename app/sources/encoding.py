@@ -14,8 +14,8 @@ _ACCENTED = re.compile(rb"[\x80-\xff]+")
 
 def encoding_of(file: BinaryIO) -> str:
     """Judged on the first bytes that are not plain ASCII, wherever in the file they are."""
-    start = file.read(256)
-    if start.count(0) > len(start) // 4 and start.strip(b"\0"):
+    start = file.read(256).rstrip(b"\0")
+    if start.count(0) > len(start) // 4:
         return _WIDE[start[::2].count(0) > start[1::2].count(0)]
     file.seek(0)
     while block := file.read(1 << 18) + file.readline(1 << 12):

@@ -134,8 +134,8 @@ class FileSource:
 
     def _stock(self) -> Stock:
         listing = self._list()
-        if not listing.closed:
-            self._shelf.prune({file.name for file in listing.files})
+        unseen = [*listing.empty, *(file for file, _ in listing.closed)]
+        self._shelf.prune({file.name for file in listing.files}, [file.name for file in unseen])
         add_up = isinstance(self._settings, LineSettings) and self._settings.files_add_up
         return Stock(listing, self._shelf, alone=len(listing.files) == 1, add_up=add_up)
 

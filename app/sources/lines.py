@@ -99,6 +99,8 @@ class LineLayout:
             return False
         code, described = (self._text(row, name) for name in ("code", "description"))
         dated = re.search(r"\d[-/.]\d", self._text(row, "date"))
+        if not code and re.search(r"totals?\b", described, re.IGNORECASE):
+            return False
         if any(is_number(cell_of(row, place)) for place in self._amounts.values()):
             return bool(code or described or dated)
         return bool(code) and " " not in code and (bool(described) or self._is_filled(row))
@@ -258,4 +260,4 @@ class LineLayout:
 
     def _bad(self, day: Rows, number: int, row: Row, reason: str) -> BadLine:
         code = cells.identifier(self._text(row, "code"))
-        return BadLine(day.place, number, plain(code, 40), reason)
+        return BadLine(day.place, number, plain(code), reason)

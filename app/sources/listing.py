@@ -43,6 +43,8 @@ class Listing(NamedTuple):
     others: list[File]
     # Folders that cannot be listed, and files that cannot be looked at.
     closed: list[tuple[File, ReadError]]
+    # Folders with nothing in them, which is how a share looks when it is not mounted.
+    empty: list[File]
 
 
 def stamp_of(status: os.stat_result) -> str:
@@ -53,7 +55,7 @@ def stamp_of(status: os.stat_result) -> str:
 
 def list_files(root: Path, order: str, *, any_number: bool) -> Listing:
     """With `any_number`, a file with no suffix or one like .001 is read too. Raises OSError."""
-    listing = Listing([], [], [])
+    listing = Listing([], [], [], [])
 
     def described(location: str, name: str, status: os.stat_result | None) -> File:
         name = plain(name, 1000)
@@ -68,6 +70,8 @@ def list_files(root: Path, order: str, *, any_number: bool) -> Listing:
             entries = [entry for entry in found if not _SYSTEM.match(entry.name)]
         if len(entries) + len(listing.files) + len(listing.others) > MOST_FILES:
             raise TooBigError(f"it holds over {MOST_FILES:,} files")
+        if prefix and not entries:
+            listing.empty.append(described(folder, prefix[:-1], None))
         for entry in entries:
             name = prefix + entry.name
             try:

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-import time
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date, tzinfo
 from typing import TYPE_CHECKING, Any
@@ -124,7 +124,7 @@ class _Session:
     def __init__(self, db: "pyodbc.Connection", product: str, quote: str, zone: tzinfo) -> None:
         import pyodbc
 
-        self.is_sqlite = product == "SQLite"
+        self.is_sqlite = self.coerces = product == "SQLite"
         self.limits = product in ("SQLite", "PostgreSQL", "MySQL", "MariaDB")
         self.quote = quote
         self._db = db
@@ -142,15 +142,37 @@ class _Session:
             db.execute("SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED")
 
     def columns(self, sql: str) -> list[tuple[str, Kind]]:
-        return [
-            (name, "date" if issubclass(kind, date) else "text" if kind is str else "number")
-            for name, kind, *_ in self._db.execute(sql).description
-        ]
+        with self._executed(sql) as cursor:
+            return [
+                (name, "date" if issubclass(kind, date) else "text" if kind is str else "number")
+                for name, kind, *_ in cursor.description
+            ]
 
     def batches(self, sql: str, parameters: Sequence[Any] = ()) -> Batches:
-        deadline = time.monotonic() + connection.TIMEOUT
-        cursor = self._db.execute(sql, *parameters)
-        while batch := cursor.fetchmany(BATCH_ROWS):
-            if time.monotonic() > deadline:
+        with self._executed(sql, parameters) as cursor:
+            while batch := cursor.fetchmany(BATCH_ROWS):
+                yield list(map(tuple, batch))
+
+    @contextlib.contextmanager
+    def _executed(self, sql: str, parameters: Sequence[Any] = ()) -> Iterator["pyodbc.Cursor"]:
+        """Not every driver keeps to a timeout, so the statement is also cancelled from here."""
+        import pyodbc
+
+        cursor, late = self._db.cursor(), threading.Event()
+
+        def cancel() -> None:
+            late.set()
+            with contextlib.suppress(pyodbc.Error):
+                cursor.cancel()
+
+        timer = threading.Timer(connection.TIMEOUT, cancel)
+        timer.daemon = True
+        timer.start()
+        try:
+            yield cursor.execute(sql, *parameters)
+        finally:
+            timer.cancel()
+            timer.join()
+            # A cancelled statement may end as though it had no more rows.
+            if late.is_set():
                 raise SlowError
-            yield list(map(tuple, batch))

@@ -10,18 +10,21 @@ from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
+from app.sources.cells import text
 from app.sources.connection import Batches, Session
 from app.sources.layout import Reader
-from app.sources.sheets import Row
+from app.sources.sheets import Row, column_of
 from app.sources.trouble import MappingError, TooBigError
 
 MOST_ROWS = 1_000_000
 _NARROW = "Check its joins: each line must come once."
 _SOME_UNDATED = 100
 _YEAR_FIRST = "'____-__-__%'"
+
+Found = dict[date | None, list[Row]]
 
 
 @dataclass
@@ -33,7 +36,7 @@ class Odd:
 
 
 class Query:
-    """The SQL around the integrator's own. A fetched row ends with its date once more."""
+    """The SQL around the integrator's own."""
 
     def __init__(self, session: Session, select: str, reader: Reader) -> None:
         self._session = session
@@ -41,19 +44,23 @@ class Query:
         self._inner = f"FROM (\n{select}\n) q"
         columns = session.columns(f"SELECT * {self._inner} WHERE 1 = 0")
         self.layout = layout = reader.layout([name for name, _ in columns])
+        quote = session.quote
+        names = [f"q.{quote}{name.replace(quote, quote * 2)}{quote}" for name, _ in columns]
+        self._all = ", ".join(f"CAST({n} AS TEXT)" for n in names) if session.coerces else "q.*"
         self.fault = layout.fault
         if layout.date is None:
             remedy = "Name one, as in SELECT sold_on AS date, or choose it in Settings."
             self.fault = self.fault or MappingError("has no date column", remedy)
             return
-        name, self._kind = columns[layout.date]
-        quote = session.quote
-        self._column = self._date = f"q.{quote}{name.replace(quote, quote * 2)}{quote}"
+        self._place = layout.date
+        self._kind = columns[layout.date][1]
+        self._column = self._date = names[layout.date]
         self._is_odd = f"{self._date} IS NULL"
         if session.is_sqlite:
             self._kind, self._date = "text", f"CAST({self._column} AS TEXT)"
             self._is_odd = (
-                f"{self._date} NOT LIKE {_YEAR_FIRST} OR date(substr({self._date}, 1, 10)) IS NULL"
+                f"typeof({self._column}) != 'text' OR {self._date} NOT LIKE {_YEAR_FIRST} "
+                f"OR date(substr({self._date}, 1, 10)) IS NULL"
             )
         elif self._kind == "text":
             self._is_odd += f" OR {self._date} NOT LIKE {_YEAR_FIRST}"
@@ -76,11 +83,12 @@ class Query:
             values = [value for value in unread if value is not None]
             where = " OR ".join([f"{self._date} IS NULL", *[f"{self._date} = ?"] * len(values)])
             with closing(self._rows(where, values)) as batches:
-                rows = (self._as_written(row) for batch in batches for row in batch)
+                rows = chain.from_iterable(batches)
                 odd.undated += islice(filter(self.layout.is_record, rows), _SOME_UNDATED)
         return odd
 
-    def fetch(self, days: Sequence[date], odd: Odd) -> dict[date, list[Row]]:
+    def fetch(self, days: Sequence[date], odd: Odd) -> Found:
+        """Under None are rows near these days whose date has an ending that cannot be read."""
         tests, parameters = [], list[Any]()
         if self._kind != "number":
             # A time with a zone may be written on the day before or after the store's.
@@ -93,40 +101,38 @@ class Query:
             tests.append(f"{self._date} BETWEEN ? AND ?")
             parameters += [min(values), max(values)]
             expected |= values
-        found, seen = self._by_day(" OR ".join(tests) or "1 = 0", parameters, days, expected)
-        if not expected <= seen:
+        found, seen = self._by_day(" OR ".join(tests) or "1 = 0", parameters, days, bool(expected))
+        if not seen.issuperset(map(text, expected)):
             # The database sorts text in an order of its own.
-            found, _ = self._by_day("1 = 1", [], days, set())
+            found, _ = self._by_day("1 = 1", [], days, False)
+        found[None] = list(islice(filter(self.layout.is_record, found[None]), _SOME_UNDATED))
         return found
 
     def newest(self, count: int) -> Sequence[Row]:
         """Or just some rows, if there is no date column."""
         order = "" if self.layout.date is None else f" ORDER BY {self._column} DESC"
-        sql = f"SELECT * {self._inner}{order}"
+        sql = f"SELECT {self._all} {self._inner}{order}"
         if self._session.limits:
             sql += f" LIMIT {count}"
         with closing(self._session.batches(sql)) as batches:
             return next(batches, [])[:count]
 
     def _rows(self, where: str, parameters: Sequence[Any]) -> Batches:
-        sql = f"SELECT q.*, {self._date} AS catchup_day {self._inner} WHERE {where}"
-        return self._session.batches(sql, parameters)
-
-    def _as_written(self, row: Row) -> Row:
-        return [row[-1] if n == self.layout.date else cell for n, cell in enumerate(row[:-1])]
+        return self._session.batches(f"SELECT {self._all} {self._inner} WHERE {where}", parameters)
 
     def _by_day(
-        self, where: str, parameters: Sequence[Any], days: Sequence[date], expected: set[Any]
-    ) -> tuple[dict[date, list[Row]], set[Any]]:
-        """Each day's rows, and which of the expected dates came."""
-        found: dict[Any, list[Row]] = {day: [] for day in days}
+        self, where: str, parameters: Sequence[Any], days: Sequence[date], listing: bool
+    ) -> tuple[Found, set[Any]]:
+        """Each day's rows, and with `listing` the dates as they were written."""
+        found: Found = {day: [] for day in (None, *days)}
         seen: set[Any] = set()
         for batch in self._rows(where, parameters):
-            written = [row[-1] for row in batch]
+            written = column_of(batch, self._place)
             for day, row in zip(self._dates.column(written), batch, strict=True):
                 if day in found:
-                    found[day].append(row[:-1])
-            seen |= expected.intersection(written)
+                    found[day].append(row)
+            if listing:
+                seen.update(map(text, written))
             if sum(map(len, found.values())) > MOST_ROWS:
                 raise TooBigError(f"it gives over {MOST_ROWS:,} rows for a few days", _NARROW)
         return found, seen

@@ -73,12 +73,14 @@ class Shelf:
         """Closes the files that hold none of these days."""
         self._books = {n: b for n, b in self._books.copy().items() if keeping and keeping & b.days}
 
-    def prune(self, names: Collection[str]) -> None:
-        """Forgets files that have gone."""
+    def prune(self, names: Collection[str], unseen: Collection[str]) -> None:
+        """Forgets files that have gone, unless they are in a folder that may only be unplugged."""
+        folders = tuple(f"{name}/" for name in unseen)
         with self._lock:
             for name in self._loaded().keys() - names:
-                del self._loaded()[name]
-                self._unsaved = True
+                if not f"{name}/".startswith(folders):
+                    del self._loaded()[name]
+                    self._unsaved = True
             for name in self._faults.keys() - names:
                 del self._faults[name]
 

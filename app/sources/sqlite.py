@@ -92,6 +92,7 @@ def _version(db: sqlite3.Connection) -> int:
 
 class _Session:
     is_sqlite = True
+    coerces = False
     limits = True
     quote = '"'
 

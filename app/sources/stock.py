@@ -19,6 +19,10 @@ _FEW_FILES = 100
 _FEW_BYTES = 1 << 20
 # How far from the day in its name a file's lines are looked for, until a file shows otherwise.
 _NEAR = timedelta(days=7)
+_EMPTIED = ReadError(
+    "held exports before, and is now empty",
+    "If it is a drive or share, connect it. If it was emptied on purpose, delete it.",
+)
 _UNKNOWN_TYPE = ReadError(
     "is not a type of file that this app reads", "Export it as CSV, Excel, DBF or JSON."
 )
@@ -56,9 +60,8 @@ class Stock:
             else:
                 self.unread[file.name] = file
         for folder, error in listing.closed:
-            inside = (e for n, e in self._before.items() if f"{n}/".startswith(f"{folder.name}/"))
-            held = frozenset(day for entry in inside for day in entry.days)
-            self.troubles.append(Trouble(folder, error, held))
+            self.troubles.append(Trouble(folder, error, self._held_in(folder)))
+        self._emptied = [Trouble(f, _EMPTIED, self._held_in(f)) for f in listing.empty]
         sizes = sorted(file.size for file in listing.files)
         self._usual_size = sizes[len(sizes) // 2] if sizes else 0
 
@@ -121,16 +124,24 @@ class Stock:
                 return trouble.problem
         if self._contradiction and day in self._ordered:
             return self._contradiction.problem
+        for trouble in () if held and not self._add_up else self._emptied:
+            if day in trouble.held:
+                return trouble.problem
         for file in () if held else self._strangers:
             if file.period and file.period.day == day:
                 return _UNKNOWN_TYPE.problem(file.name, file.name)
         return None
 
     def problems(self) -> list[Problem]:
-        days = (file.period and file.period.day for file in self._strangers)
+        days = [file.period and file.period.day for file in self._strangers]
+        days += [day for trouble in self._emptied for day in trouble.held]
         more = (self.obstacle(day) for day in days if day and day not in self._holders)
         found = [*(trouble.problem for trouble in self.troubles), *filter(None, more)]
         return list(dict.fromkeys(found))
+
+    def _held_in(self, folder: File) -> frozenset[date]:
+        inside = (e for n, e in self._before.items() if f"{n}/".startswith(f"{folder.name}/"))
+        return frozenset(day for entry in inside for day in entry.days)
 
     def _blocks(self, trouble: Trouble, day: date, held: bool) -> bool:
         period = trouble.file.period

@@ -18,8 +18,8 @@ def given(tmp_path):
 def test_every_number_is_passed_on_and_no_text(given):
     close = read(
         given(
-            "Gross Sales_retail=$1,138.00\nLayaway Taken=0\ncashActual=N/A\nblank=\nclerk=Jane Doe\n"
-            "closed at=21:05\ntax collected=3\nDrawer=(1.50)\n",
+            "Gross Sales_retail=$1,138.00\nLayaway Taken=0\ncashActual=N/A\nblank=\n"
+            "clerk=Jane Doe\nclosed at=21:05\ntax collected=3\nDrawer=(1.50)\n",
             known_fields=["taxCollected"],
             columns={"cashVariance": "drawer"},
         )
@@ -87,4 +87,17 @@ def test_a_close_with_no_day_is_reported_and_can_be_sampled(given):
 
 
 def test_a_close_file_that_gives_no_number_is_not_taken_for_no_data(given):
-    assert "no number" in trouble(read(given("Gross: a lot\nTax: some\n")))
+    assert read(given("Gross: a lot\nTax: some\n")).fields == {}
+    assert read(given(f"closingDate={DAY}\n")).fields == {}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Gross      1,138,000.00\nCash Actual....4",
+        'Gross,"1,138,000"\nCash: Actual,4',
+        "Date: March 4, 2026\nGross=1,138,000.00\nCash: Actual=4",
+    ],
+)
+def test_names_and_values_may_hold_the_marks_that_part_them(given, content):
+    assert read(given(content)).fields == {"Gross": 1138000, "cashActual": 4}

@@ -42,6 +42,7 @@ def test_dates_in_any_spelling_are_found_on_their_day(tmp_path, reach, declared)
         "2026/3/4",
         20260304,
         46085,
+        b"2026-03-04",
         1772650000,
     ]
     rows = [[written, f"C{n}", 1] for n, written in enumerate([*spellings, "3/5/2026", NEXT])]
@@ -52,7 +53,7 @@ def test_dates_in_any_spelling_are_found_on_their_day(tmp_path, reach, declared)
     assert opened.survey().days == {DAY, NEXT}
 
 
-@pytest.mark.parametrize("written", [None, "soon", "2026-13-45"])
+@pytest.mark.parametrize("written", [None, "soon", "2026-13-45", "2026-03-04 at noon"])
 def test_a_row_without_a_date_is_bad_for_every_day(tmp_path, reach, written):
     path = put_sqlite(tmp_path / "a.db", [HEAD, [DAY, "A1", 1], [written, "B2", 1]])
     opened = source(query=ALL, **reach(path))
@@ -112,10 +113,10 @@ def test_a_missing_or_damaged_database_is_named_and_not_made(tmp_path):
     assert "not a SQLite database" in trouble(read(source(sqlite=path, query=ALL)))
 
 
-def test_an_endless_query_is_stopped(till, monkeypatch):
-    monkeypatch.setattr(connection, "TIMEOUT", 0)
+def test_an_endless_query_is_stopped(till, reach, monkeypatch):
+    monkeypatch.setattr(connection, "TIMEOUT", 1)
     query = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT t.* FROM n, t"
-    assert "took over" in trouble(read(source(sqlite=till, query=query)))
+    assert "took over" in trouble(read(source(query=query, **reach(till))))
 
 
 @pytest.mark.parametrize("mode", ["DELETE", "WAL"])
@@ -187,9 +188,18 @@ def test_postgres_failures_name_the_cause_but_no_password_and_no_row(server, mon
     assert '"gone" does not exist' in trouble(read(server("SELECT * FROM gone")))
     assert trouble(read(server(line.format("('Jane' || ' Doe')::int")))).count("Jane") == 0
     monkeypatch.setattr(connection, "TIMEOUT", 1)
-    assert "took over" in trouble(read(server(line.format("pg_sleep(30)::text"))))
+    assert "took over" in trouble(read(server(line.format("pg_sleep(600)::text"))))
 
 
 def test_postgres_is_read_in_a_read_only_transaction(server):
     query = f"SELECT DATE '{DAY}' AS date, current_setting('transaction_read_only') AS code"
     assert codes(read(server(query))) == ["on"]
+
+
+@pytest.mark.parametrize("declared", ["", "INTEGER", "NUMERIC(10,2)", "MONEY"])
+def test_a_columns_declared_type_does_not_change_its_values(tmp_path, reach, declared):
+    rows = [[*HEAD, "buyDate"], [DAY, 1, 5, "1/2/2026"], [DAY, "B2", 2.5, "Jan 2, 2026"]]
+    types = {"code": declared, "price": declared, "buyDate": "DATE"}
+    reading = read(source(query=ALL, **reach(put_sqlite(tmp_path / "a.db", rows, types))))
+    assert sold(reading) == [("1", 1, 5), ("B2", 1, Decimal("2.5"))]
+    assert [str(line.buy_date) for line in reading.lines] == ["2026-01-02"] * 2

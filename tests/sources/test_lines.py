@@ -166,3 +166,7 @@ def test_a_workbooks_error_cell_is_a_bad_line_and_its_other_sheets_are_noted(giv
 def test_a_deleted_dbf_record_is_no_line(given):
     table = as_dbf([["date", "code", "price"], [DAY, "A1", 2], [DAY, "B2", 3]], deleted=[0])
     assert codes(read(given(table, "sales.dbf"))) == ["B2"]
+
+
+def test_a_stray_nul_in_a_description_costs_no_line(given):
+    assert codes(read(given(f"date,code,desc,price\n{DAY},A1,Hat\0,2\n"))) == ["A1"]

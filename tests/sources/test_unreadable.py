@@ -46,7 +46,7 @@ def export(path, day, code="A1"):
         ("json", as_json(ROWS)[:-9], "cut off"),
         ("json", "[1, 2]", "not a list of records"),
         ("csv", "", "is empty"),
-        ("csv", HEAD[:-9], "cut off"),
+        ("csv", HEAD[:-9], "no column"),
         ("csv", f"{WHOLE}{DAY},B2,1", "cut off"),
         ("csv", f"{WHOLE}2026-0", "cut off"),
         ("csv", f'{WHOLE}{DAY},B2,1,"2', "cut off"),
@@ -196,3 +196,32 @@ def test_a_stray_cell_in_a_sheets_far_corner_is_refused_before_it_is_loaded(tmp_
     book.active["A1"] = book.active["XFD1048576"] = 1
     book.save(tmp_path / "a.xlsx")
     assert "spans over" in trouble(read(source(tmp_path, clock=ManualClock())))
+
+
+def test_an_emptied_subfolder_blocks_the_days_that_are_now_nowhere(tmp_path):
+    export(tmp_path / "mount" / "a.csv", DAY)
+    export(tmp_path / "mount" / "b.csv", NEXT)
+    opened = source(tmp_path)
+    opened.survey()
+    (tmp_path / "mount" / "a.csv").unlink()
+    (tmp_path / "mount" / "b.csv").rename(tmp_path / "b.csv")
+    assert codes(read(opened, NEXT)) == ["A1"]
+    assert "mount held exports before" in trouble(read(opened))
+    assert len(opened.survey().problems) == 1
+    (tmp_path / "mount").rmdir()
+    assert read(opened) == NoData()
+
+
+def test_a_sheet_of_lines_under_unknown_headers_is_not_passed_over(tmp_path):
+    other = [["Tag", "Artikel", "Menge", "Preis"], [NEXT, "B2", 1, 2]]
+    opened = source(put(tmp_path / "a.xlsx", as_xlsx(a=ROWS, b=other)))
+    assert "(sheet b) has no column" in trouble(read(opened, NEXT))
+
+
+def test_a_table_below_many_blank_rows_is_not_passed_over(tmp_path):
+    assert "no column" in trouble(read(source(put(tmp_path / "a.csv", "\n" * 200 + WHOLE))))
+
+
+@pytest.mark.parametrize("footer", ["End of report", "(1 row affected)", "Total,2.00", "\x1a"])
+def test_a_footer_without_a_line_end_is_not_a_cut(tmp_path, footer):
+    assert codes(read(source(put(tmp_path / "a.csv", WHOLE + footer)))) == ["A1"]
