@@ -107,7 +107,7 @@ def progress_bar(name: str) -> QProgressBar:
     return made
 
 
-def once(owner: QObject | None, milliseconds: int, act: Callable[[], object]) -> QTimer:
+def once(owner: QObject, milliseconds: int, act: Callable[[], object]) -> QTimer:
     """A timer that acts once each time it is started."""
     made = QTimer(owner)
     made.setSingleShot(True)

@@ -1,6 +1,8 @@
 """Ties the service to the tray, and opens windows when they are asked for.
 
-A window exists only while it is open, so the app costs little in the tray.
+A window exists only while it is open, so the app costs little in the tray. Every Qt object has a
+parent or is held until Qt deletes it: the garbage collector may run on any thread, and Qt objects
+must end on this one.
 """
 
 import contextlib
@@ -36,8 +38,8 @@ class Shell:
         self._announcer = Announcer()
         self._open: dict[str, QWidget] = {}
         self._closed = False
-        self._soon = kit.once(None, REFRESH_MS, self.refresh)
-        self._minute = QTimer()
+        self._soon = kit.once(icon, REFRESH_MS, self.refresh)
+        self._minute = QTimer(icon)
         self._minute.timeout.connect(self.refresh)
         self._minute.start(LOOK_MS)
         service.subscribe(self._changed)
@@ -114,7 +116,8 @@ class Shell:
         self.tray.icon.hide()
         for window in self._open.values():
             window.hide()
-            window.deleteLater()
+        for part in (*self._open.values(), self.tray.menu, self.tray.icon):
+            part.deleteLater()
         self._open.clear()
         await kit.end_tasks()
 
@@ -137,14 +140,13 @@ class Shell:
         if window is None or not window.isVisible():
             window = self._open[name] = make()
             window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-            mark = id(window)
-            window.destroyed.connect(lambda: self._forget(name, mark))
+            window.destroyed.connect(lambda: self._forget(name, window))
         window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
         window.show()
         window.raise_()
         window.activateWindow()
         return window
 
-    def _forget(self, name: str, mark: int) -> None:
-        if id(self._open.get(name)) == mark:
+    def _forget(self, name: str, window: QWidget | None) -> None:
+        if self._open.get(name) is window:
             del self._open[name]
