@@ -50,7 +50,8 @@ begin
   if CreateDir(Trial) and SaveStringToFile(Trial + '\config.toml', GivenConfig, False) then
     if ExecAndCaptureOutput(ConsoleProgram, HomeOption(Trial) + 'status', '', SW_HIDE,
       ewWaitUntilTerminated, Code, Output) then
-      if Code = 0 then Result := ''
+      { 1 speaks of open work, and not of the settings. }
+      if (Code = 0) or (Code = 1) then Result := ''
       else if GetArrayLength(Output.StdErr) > 0 then Result := StringJoin(#13#10, Output.StdErr);
 end;
 

@@ -9,7 +9,7 @@ import sys
 import time
 import traceback
 from collections.abc import Awaitable, Callable
-from datetime import date
+from datetime import date, timedelta
 from pathlib import Path
 
 import pc
@@ -29,7 +29,8 @@ KEYS = {"POS Catchup (api key)", "POS Catchup (ably key)"}
 MOST_SETUP_MB, MOST_FOLDER_MB = 40, 110
 STEP_SECONDS = 420
 
-STORE = generate_store(date(2026, 3, 20), days=20, closed_days=False)
+# Its last day has ended in every time zone, and is too recent for the exports to look stopped.
+STORE = generate_store(date.today() - timedelta(2), days=20, closed_days=False)
 Step = Callable[[PracticeServer], Awaitable[str | None]]
 STEPS: list[Step] = []
 
@@ -156,11 +157,13 @@ async def keys(server: PracticeServer) -> None:
 
 @step
 async def serve(server: PracticeServer) -> str:
-    """The tray app serves a request from the practice server, with every row right"""
+    """The tray app serves a request from the practice server, every row right; `check` passes"""
     days = STORE.open_days[:5]
     await server.ably.wait_attached(server.store)
     await server.publish(server.request_message(days[0], days[-1]))
     await arrival(server, days)
+    await command("check")
+    await command("status")
     return f"{len(days)} days"
 
 
