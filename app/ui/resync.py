@@ -5,18 +5,17 @@ import contextlib
 from collections.abc import Callable, Collection
 from datetime import date, timedelta
 from functools import partial
-from typing import cast
 
-from PySide6.QtCore import QDate
-from PySide6.QtWidgets import QCheckBox, QDateEdit, QPushButton
+from PySide6.QtWidgets import QCheckBox, QPushButton
 
 from app.core.errors import AppError, Cause, Problem
-from app.core.readings import FIRST_REAL_DAY, DataType
+from app.core.readings import DataType
 from app.core.request import manual_days
 from app.core.text import count, span_text
 from app.engine.preview import preview
 from app.engine.service import Service
 from app.ui import kit
+from app.ui.day_picker import DayPicker
 from app.ui.resync_preview import Preview
 from app.ui.theme import Tone
 
@@ -57,7 +56,9 @@ class ResyncDialog(kit.Dialog):
             for gap in gaps[:2]
             for span in [(gap.days[0], gap.days[-1])]
         ]
-        self.first, self.last = self._picker("First day", today), self._picker("Last day", today)
+        self.first, self.last = DayPicker("First day", today), DayPicker("Last day", today)
+        for picker in (self.first, self.last):
+            picker.dateChanged.connect(self._changed)
         self.length = kit.label(tone=Tone.MUTED, wrap=False)
         self.types = {kind: QCheckBox(kind.label) for kind in DataType}
         for kind, box in self.types.items():
@@ -95,7 +96,7 @@ class ResyncDialog(kit.Dialog):
 
     @property
     def span(self) -> tuple[date, date]:
-        return cast(date, self.first.date().toPython()), cast(date, self.last.date().toPython())
+        return self.first.day, self.last.day
 
     def choose(self, first: date, last: date, types: Collection[DataType] = ()) -> None:
         """With no types, all that are set up."""
@@ -104,8 +105,7 @@ class ResyncDialog(kit.Dialog):
         self._set_span(first, last)
 
     def _set_span(self, first: date, last: date) -> None:
-        self.first.setDate(_qt(first))
-        self.last.setDate(_qt(last))
+        self.first.day, self.last.day = first, last
         self._changed()
 
     def _choice(
@@ -117,16 +117,6 @@ class ResyncDialog(kit.Dialog):
         button.setAutoDefault(False)
         self._choices[button] = span
         return button
-
-    def _picker(self, name: str, today: date) -> QDateEdit:
-        picker = QDateEdit()
-        picker.setCalendarPopup(True)
-        picker.setDisplayFormat("MMM d, yyyy")
-        picker.setAccessibleName(name)
-        picker.setDateRange(_qt(FIRST_REAL_DAY), _qt(today))
-        picker.setMinimumWidth(picker.fontMetrics().horizontalAdvance("May 30, 2000") + 56)
-        picker.dateChanged.connect(self._changed)
-        return picker
 
     @property
     def _kinds(self) -> list[DataType]:
@@ -178,7 +168,3 @@ class ResyncDialog(kit.Dialog):
         request_id = self._service.resync(*self.span, self._kinds)
         self.accept()
         self._on_begun(request_id)
-
-
-def _qt(day: date) -> QDate:
-    return QDate(day.year, day.month, day.day)

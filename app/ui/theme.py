@@ -75,6 +75,13 @@ QRadioButton::indicator:checked { image: url("$images/dot.png"); }
 QCheckBox::indicator:focus, QRadioButton::indicator:focus { border-color: $text; }
 QCheckBox::indicator:disabled, QRadioButton::indicator:disabled { background: $line;
     border-color: $line; }
+QCalendarWidget QWidget#qt_calendar_navigationbar { background: $hover; }
+QCalendarWidget QToolButton { color: $text; border: 0; border-radius: 4px; padding: 6px 10px; }
+QCalendarWidget QToolButton:hover { background: $chosen; }
+QCalendarWidget QToolButton::menu-indicator { image: none; }
+QCalendarWidget QTableView { border: 1px solid $edge; alternate-background-color: $card; }
+#qt_calendar_prevmonth { qproperty-icon: url("$images/left.png"); }
+#qt_calendar_nextmonth { qproperty-icon: url("$images/right.png"); }
 QMenu { background: $card; border: 1px solid $edge; padding: 5px; }
 QMenu::item { padding: 6px 24px 6px 12px; border-radius: 4px; }
 QMenu::item:selected { background: $chosen; color: $text; }

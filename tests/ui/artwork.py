@@ -43,5 +43,7 @@ if __name__ == "__main__":
     sign("tick.png", "white", 1.8, (3, 7.3), (5.8, 10), (11, 4.2))
     sign("dot.png", "white", 6, (7, 7), (7, 7.01))
     sign("down.png", "#7d8797", 1.6, (3, 5.2), (7, 9.2), (11, 5.2))
+    sign("left.png", "#7d8797", 1.6, (9, 3), (5, 7), (9, 11))
+    sign("right.png", "#7d8797", 1.6, (5, 3), (9, 7), (5, 11))
     resource("app.png").write_bytes(png(128))
     resource("app.ico").write_bytes(ico())

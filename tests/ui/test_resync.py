@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from app.core.readings import DataType
-from app.core.text import money, span_text
+from app.core.text import day_text, money, span_text
 from app.ui.resync import ResyncDialog, presets
 from app.ui.year import Mark, mark_of
 from tests.support.clocks import until
@@ -132,3 +132,12 @@ async def test_days_chosen_in_the_calendar_by_mouse_or_keys_open_the_resync_dial
     QTest.keyClick(grid, Qt.Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)
     QTest.keyClick(grid, Qt.Key.Key_Return)
     assert shown(ResyncDialog).span == (world.ago(44), world.ago(43))
+
+
+async def test_enter_after_typing_a_date_sends_the_date_that_was_typed(world):
+    dialog = await opened(world)
+    dialog.first.setFocus()
+    dialog.first.lineEdit().selectAll()
+    QTest.keyClicks(dialog.first, day_text(world.ago(15)))
+    QTest.keyClick(dialog.first, Qt.Key.Key_Return)
+    assert [request.start for request in world.service.views.requests()] == [world.ago(15)]
