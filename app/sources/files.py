@@ -23,6 +23,8 @@ from app.sources.trouble import RECONNECT, ReadError, explain
 
 # Files read from the backlog for each day that is given out on the strength of their names.
 _CATCH_UP = 60
+# That begins after this many days, so as not to compete with the first uploads.
+_HEAD_START = 12
 _SAMPLE_TRIES = 10
 
 
@@ -58,7 +60,8 @@ class FileSource:
                 if stock.holders(day):
                     wanted.remove(day)
                     yield day, self._day(stock, day, wanted)
-                    stock.take(stock.cheap(_CATCH_UP) if wanted else (), wanted)
+                    if wanted and len(days) - len(wanted) > _HEAD_START:
+                        stock.take(stock.cheap(_CATCH_UP), wanted)
             if wanted:
                 stock.take(stock.unread.values(), wanted)
                 self._shelf.save()
