@@ -14,6 +14,8 @@ screen=$!
 trap 'wineserver -k || true; kill "$screen"; rm -rf "$session"' EXIT
 DISPLAY=:$(head -n 1 "$session/display")
 export DISPLAY
+# A crash would otherwise wait for a click.
+WINEDLLOVERRIDES+=";winedbg.exe="
 # Wine's services would otherwise restart for each program, and hold that program's output open.
 mkdir -p "$WINEPREFIX/drive_c/windows/system32"
 wineserver --persistent
