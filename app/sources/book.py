@@ -2,7 +2,7 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
@@ -22,6 +22,7 @@ from app.sources.trouble import MappingError, NoTableError, OtherTableError, Rea
 SAMPLE_ROWS = 8
 # Past this many, more rows without a date tell a person nothing new.
 MOST_UNDATED = 1000
+_CELLS_AHEAD = 200_000
 
 # The rows of each day. Under None are those whose date cannot be read.
 Places = dict[date | None, "array[int]"]
@@ -44,10 +45,27 @@ class Table:
     header: int
     layout: Layout
     places: Places = field(default_factory=dict)
+    _ahead: dict[int, Row] = field(default_factory=dict)
 
     @property
     def top(self) -> Sequence[Row]:
         return self.sheet.head[self.header + 1 :]
+
+    def pick(self, day: date, later: Collection[date]) -> Sequence[Row]:
+        """Rows that are scattered over a file cost a pass over it, which later days share."""
+        rows, ahead = self.places.get(day, ()), self._ahead
+        if not (self.sheet.offsets and rows and rows[-1] - rows[0] > 4 * len(rows)):
+            return self.sheet.pick(rows)
+        if rows[0] not in ahead:
+            wanted = list(rows)
+            for other in sorted(later):
+                more = self.places.get(other, ())
+                if (len(wanted) + len(more)) * len(self.layout.headers) > _CELLS_AHEAD:
+                    break
+                wanted += more
+            wanted.sort()
+            ahead = self._ahead = dict(zip(wanted, self.sheet.pick(wanted), strict=True))
+        return [ahead[row] for row in rows]
 
     def blame(self, error: ReadError) -> str:
         return f"(sheet {plain(self.sheet.name, 40)}) {error.predicate}"
@@ -108,7 +126,8 @@ class Book:
                 raise MappingError(table.blame(why), why.remedy)
         self._notes = [f"{self._place(t)} was left out: it {why.predicate}." for t, why in others]
 
-    def parts(self, day: date) -> list[Part]:
+    def parts(self, day: date, later: Collection[date]) -> list[Part]:
+        """`later` are the other days that will be asked for."""
         parts: list[Part] = []
         for table in self.tables:
             sheet, rows = table.sheet, table.places.get(day, ())
@@ -119,7 +138,7 @@ class Book:
                 parts += table.layout.read(
                     Rows(
                         self._place(table),
-                        sheet.pick(rows),
+                        table.pick(day, later),
                         [row + shift for row in rows],
                         [(n + shift, row) for n, row in numbered],
                         table.top,

@@ -124,6 +124,7 @@ _NUMBER = re.compile(
     r"(?P<digits>[0-9.,](?:[0-9.,' ]*[0-9.])?)(?P<power>[eE][-+]?[0-9]{1,2})?"
     rf" ?{_CURRENCY}? ?(?P<after>[-)]?)"
 )
+_CENTS = re.compile(r"-?[0-9]{1,9}(\.[0-9]{1,2})?")
 _SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
 _POINT = re.compile(r"(\d*|[1-9]\d{0,2}([,' ])\d{3}(\2\d{3})*)(\.\d*)?")
 _COMMA = re.compile(r"(\d*|[1-9]\d{0,2}([.' ])\d{3}(\2\d{3})*)(,\d+)?")
@@ -157,6 +158,8 @@ def _readings(cell: Any) -> tuple[Decimal | None, Decimal | None]:
 
 
 def number(cell: Any) -> Decimal | Unsure | Bad | None:
+    if isinstance(cell, str) and _CENTS.fullmatch(cell):
+        return Decimal(cell)
     if not text(cell):
         return None
     point, comma = _readings(cell)

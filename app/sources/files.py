@@ -150,7 +150,7 @@ class FileSource:
             try:
                 book = self._shelf.open(file)
                 try:
-                    found[file.name] = book.parts(day)
+                    found[file.name] = book.parts(day, later)
                 finally:
                     self._shelf.stillness.check(file)
             except (OSError, ValueError, csv.Error, ReadError) as error:

@@ -5,6 +5,7 @@ read first lists the dates that are written any other way, and then asks for tho
 row's date is checked again here.
 """
 
+import json
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
@@ -20,7 +21,8 @@ from app.sources.sheets import Row, column_of
 from app.sources.trouble import MappingError, TooBigError
 
 MOST_ROWS = 1_000_000
-_NARROW = "Check its joins: each line must come once."
+_TOO_MANY = f"it gives over {MOST_ROWS:,} rows for a few days", "Check the joins in it."
+_MOST_ARGUMENTS = 100
 _SOME_UNDATED = 100
 _YEAR_FIRST = "'____-__-__%'"
 
@@ -46,7 +48,9 @@ class Query:
         self.layout = layout = reader.layout([name for name, _ in columns])
         quote = session.quote
         names = [f"q.{quote}{name.replace(quote, quote * 2)}{quote}" for name, _ in columns]
-        self._all = ", ".join(f"CAST({n} AS TEXT)" for n in names) if session.coerces else "q.*"
+        self._texts = ", ".join(f"CAST({name} AS TEXT)" for name in names)
+        self._all = self._texts if session.coerces else "q.*"
+        self._packs = session.is_sqlite and len(names) <= _MOST_ARGUMENTS
         self.fault = layout.fault
         if layout.date is None:
             remedy = "Name one, as in SELECT sold_on AS date, or choose it in Settings."
@@ -101,10 +105,12 @@ class Query:
             tests.append(f"{self._date} BETWEEN ? AND ?")
             parameters += [min(values), max(values)]
             expected |= values
-        found, seen = self._by_day(" OR ".join(tests) or "1 = 0", parameters, days, bool(expected))
+        rows = self._packed if self._packs else self._rows
+        batches = rows(" OR ".join(tests) or "1 = 0", parameters)
+        found, seen = self._by_day(batches, days, listing=bool(expected))
         if not seen.issuperset(map(text, expected)):
             # The database sorts text in an order of its own.
-            found, _ = self._by_day("1 = 1", [], days, False)
+            found, _ = self._by_day(self._rows("1 = 1", []), days, listing=False)
         found[None] = list(islice(filter(self.layout.is_record, found[None]), _SOME_UNDATED))
         return found
 
@@ -120,13 +126,22 @@ class Query:
     def _rows(self, where: str, parameters: Sequence[Any]) -> Batches:
         return self._session.batches(f"SELECT {self._all} {self._inner} WHERE {where}", parameters)
 
+    def _packed(self, where: str, parameters: Sequence[Any]) -> Batches:
+        """All the rows as one value: fetching them singly hands the interpreter over for each."""
+        rows = f"(SELECT * {self._inner} WHERE {where} LIMIT {MOST_ROWS + 1}) q"
+        sql = f"SELECT json_group_array(json_array({self._texts})) AS packed FROM {rows}"
+        [[(packed,)]] = self._session.batches(sql, parameters)
+        if len(unpacked := json.loads(packed)) > MOST_ROWS:
+            raise TooBigError(*_TOO_MANY)
+        yield unpacked
+
     def _by_day(
-        self, where: str, parameters: Sequence[Any], days: Sequence[date], listing: bool
+        self, batches: Batches, days: Sequence[date], *, listing: bool
     ) -> tuple[Found, set[Any]]:
         """Each day's rows, and with `listing` the dates as they were written."""
         found: Found = {day: [] for day in (None, *days)}
         seen: set[Any] = set()
-        for batch in self._rows(where, parameters):
+        for batch in batches:
             written = column_of(batch, self._place)
             for day, row in zip(self._dates.column(written), batch, strict=True):
                 if day in found:
@@ -134,5 +149,5 @@ class Query:
             if listing:
                 seen.update(map(text, written))
             if sum(map(len, found.values())) > MOST_ROWS:
-                raise TooBigError(f"it gives over {MOST_ROWS:,} rows for a few days", _NARROW)
+                raise TooBigError(*_TOO_MANY)
         return found, seen

@@ -132,7 +132,7 @@ def test_the_till_can_write_in_the_middle_of_a_read(tmp_path, monkeypatch, mode)
                     written.append(db.execute("UPDATE t SET price = 2").rowcount)
                 yield batch
 
-        monkeypatch.setattr(Query, "_rows", interrupted)
+        monkeypatch.setattr(Query, "_packed", interrupted)
         opened = source(sqlite=path, query=ALL)
         stamps = opened.stamps([DAY])
         prices = [price for _, _, price in sold(read(opened))]

@@ -152,3 +152,11 @@ def test_several_threads_may_read_at_once(daily, tmp_path):
     with ThreadPoolExecutor(4) as pool:
         found = list(pool.map(lambda _: exports.release() or dict(exports.read(days)), range(4)))
     assert found == [dict(source(daily).read(days))] * 4
+
+
+def test_scattered_days_that_are_read_together_each_get_their_own_rows(tmp_path):
+    days = [DAY + timedelta(n) for n in range(40)]
+    rows = [[days[n * 7 % 40], f"C{n}", "x" * 10, 2, *"abc"] for n in range(40_000)]
+    path = put(tmp_path / "a.csv", as_csv([["date", "code", "desc", "price", *"abc"], *rows]))
+    found = {day: codes(reading) for day, reading in source(path).read(days[1:])}
+    assert found == {day: [row[1] for row in rows if row[0] == day] for day in days[1:]}
