@@ -1,39 +1,85 @@
-"""A box for a day up to today, which is typed or picked from a month."""
+"""A box for a day, which is typed or picked from a month.
 
-from datetime import date
+It is no QDateEdit, in which typing 12/20/2026 straight through gives a day in 2020.
+"""
+
+import contextlib
+from datetime import date, datetime
 from typing import cast
 
 from PySide6.QtCore import QDate, Qt
-from PySide6.QtGui import QTextCharFormat
-from PySide6.QtWidgets import QDateEdit
+from PySide6.QtGui import QIcon, QKeyEvent, QTextCharFormat
+from PySide6.QtWidgets import QCalendarWidget, QLineEdit, QMenu, QWidgetAction
 
+from app.core.errors import SettingsError
 from app.core.readings import FIRST_REAL_DAY
+from app.core.text import day_text
+from app.ui.icons import resource
+
+_FORMS = ("%b %d %Y", "%B %d %Y", "%m/%d/%Y", "%m/%d/%y", "%Y-%m-%d")
 
 
-class DayPicker(QDateEdit):
+class DayPicker(QLineEdit):
     def __init__(self, name: str, today: date) -> None:
         super().__init__()
+        self._today = today
         self.setAccessibleName(name)
-        self.setCalendarPopup(True)
-        self.setDisplayFormat("MMM d, yyyy")
-        self.setDateRange(_qt(FIRST_REAL_DAY), _qt(today))
-        # Or a date on its way to being typed would be refused for lying after today.
-        self.setKeyboardTracking(False)
-        metrics = self.fontMetrics()
-        self.setMinimumWidth(metrics.horizontalAdvance("May 30, 2000") + 56)
-        month = self.calendarWidget()
-        month.setMinimumSize(metrics.height() * 18, metrics.height() * 15)
+        self.setMaxLength(30)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance("May 30, 2000") + 56)
+        arrow = self.addAction(
+            QIcon(str(resource("down.png"))), QLineEdit.ActionPosition.TrailingPosition
+        )
+        arrow.setText("Pick from a calendar")
+        arrow.triggered.connect(self._offer_month)
+
+    @property
+    def day(self) -> date:
+        """Raises SettingsError."""
+        text = self.text().replace(",", " ").strip()
+        for form in _FORMS:
+            with contextlib.suppress(ValueError):
+                day = datetime.strptime(text, form).date()
+                if day > self._today:
+                    raise SettingsError(f"{day_text(day)} has not come yet.")
+                if day >= FIRST_REAL_DAY:
+                    return day
+        example = day_text(self._today)
+        raise SettingsError(f"Type the {self.accessibleName().lower()} like this: {example}.")
+
+    @day.setter
+    def day(self, day: date) -> None:
+        self.setText(day_text(day))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Down:
+            self._offer_month()
+        else:
+            super().keyPressEvent(event)
+
+    def _offer_month(self) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        month = QCalendarWidget(menu)
+        month.setVerticalHeaderFormat(QCalendarWidget.VerticalHeaderFormat.NoVerticalHeader)
+        month.setDateRange(_qt(FIRST_REAL_DAY), _qt(self._today))
+        month.setMinimumSize(self.fontMetrics().height() * 18, self.fontMetrics().height() * 15)
+        with contextlib.suppress(SettingsError):
+            month.setSelectedDate(_qt(self.day))
         # Stores trade at weekends, which Qt would show in red.
         for weekend in (Qt.DayOfWeek.Saturday, Qt.DayOfWeek.Sunday):
             month.setWeekdayTextFormat(weekend, QTextCharFormat())
 
-    @property
-    def day(self) -> date:
-        return cast(date, self.date().toPython())
+        def picked(day: QDate) -> None:
+            self.day = cast(date, day.toPython())
+            menu.close()
 
-    @day.setter
-    def day(self, day: date) -> None:
-        self.setDate(_qt(day))
+        month.clicked.connect(picked)
+        month.activated.connect(picked)
+        holder = QWidgetAction(menu)
+        holder.setDefaultWidget(month)
+        menu.addAction(holder)
+        menu.popup(self.mapToGlobal(self.rect().bottomLeft()))
+        month.setFocus()
 
 
 def _qt(day: date) -> QDate:

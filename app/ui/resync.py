@@ -58,7 +58,7 @@ class ResyncDialog(kit.Dialog):
         ]
         self.first, self.last = DayPicker("First day", today), DayPicker("Last day", today)
         for picker in (self.first, self.last):
-            picker.dateChanged.connect(self._changed)
+            picker.textChanged.connect(self._changed)
         self.length = kit.label(tone=Tone.MUTED, wrap=False)
         self.types = {kind: QCheckBox(kind.label) for kind in DataType}
         for kind, box in self.types.items():
@@ -92,7 +92,7 @@ class ResyncDialog(kit.Dialog):
         else:
             self.choose(*presets(today)["Last 7 days"])
         self.send.setFocus()
-        self.resize(600, 440 + 38 * len(offers))
+        self.resize(620, 440 + 38 * len(offers))
 
     @property
     def span(self) -> tuple[date, date]:
@@ -126,9 +126,8 @@ class ResyncDialog(kit.Dialog):
         if self._reading:
             self._reading.cancel()
         self._typing.stop()
-        for button, span in self._choices.items():
-            button.setChecked(span == self.span)
-        self.send.setEnabled(False)
+        for button in self._choices:
+            button.setChecked(False)
         self.length.clear()
         self.warning.clear()
         try:
@@ -137,7 +136,9 @@ class ResyncDialog(kit.Dialog):
         except AppError as error:
             self._refuse(error.problem)
             return
-        self.length.setText(count(len(days), "day"))
+        for button, span in self._choices.items():
+            button.setChecked(span == self.span)
+        self.length.setText(f"{span_text(*self.span)} ({count(len(days), 'day')})")
         self.preview.begin(self._kinds, len(days))
         if not self._kinds:
             self._refuse(Problem(Cause.SETTINGS, "Tick at least one kind of data to send."))
@@ -152,6 +153,7 @@ class ResyncDialog(kit.Dialog):
         self._typing.start()
 
     def _refuse(self, problem: Problem) -> None:
+        self.send.setEnabled(False)
         self.preview.refuse(str(problem))
 
     def _read(self) -> None:

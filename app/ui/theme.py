@@ -56,14 +56,14 @@ QPushButton:disabled, QPushButton[primary="true"]:disabled {
 QLineEdit { background: $card; border: 1px solid $edge; border-radius: 6px; padding: 5px 6px; }
 QLineEdit:focus { border-color: $busy; }
 QLineEdit:disabled { background: $window; border-color: $line; }
-QComboBox, QDateEdit { background: $card; border: 1px solid $edge; border-radius: 6px;
+QComboBox { background: $card; border: 1px solid $edge; border-radius: 6px;
     padding: 5px 8px; }
-QComboBox:focus, QDateEdit:focus { border-color: $busy; }
-QComboBox:disabled, QDateEdit:disabled { background: $window; border-color: $line; }
+QComboBox:focus { border-color: $busy; }
+QComboBox:disabled { background: $window; border-color: $line; }
 QComboBox { combobox-popup: 0; }
-QComboBox::drop-down, QDateEdit::drop-down { border: 0; width: 24px; subcontrol-origin: padding;
+QComboBox::drop-down { border: 0; width: 24px; subcontrol-origin: padding;
     subcontrol-position: right; }
-QComboBox::down-arrow, QDateEdit::down-arrow { image: url("$images/down.png"); width: 14px;
+QComboBox::down-arrow { image: url("$images/down.png"); width: 14px;
     height: 14px; }
 QCheckBox, QRadioButton { spacing: 8px; }
 QCheckBox::indicator, QRadioButton::indicator { width: 14px; height: 14px; background: $card;
@@ -79,7 +79,7 @@ QCalendarWidget QWidget#qt_calendar_navigationbar { background: $hover; }
 QCalendarWidget QToolButton { color: $text; border: 0; border-radius: 4px; padding: 6px 10px; }
 QCalendarWidget QToolButton:hover { background: $chosen; }
 QCalendarWidget QToolButton::menu-indicator { image: none; }
-QCalendarWidget QTableView { border: 1px solid $edge; alternate-background-color: $card; }
+QCalendarWidget QTableView { border: 0; alternate-background-color: $card; }
 #qt_calendar_prevmonth { qproperty-icon: url("$images/left.png"); }
 #qt_calendar_nextmonth { qproperty-icon: url("$images/right.png"); }
 QMenu { background: $card; border: 1px solid $edge; padding: 5px; }

@@ -13,10 +13,10 @@ import sys
 import tempfile
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QFont, QImage, QPainter
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMenu
 
 from app.engine.overview import Health
 from app.ui import kit, theme
@@ -52,10 +52,9 @@ async def tour(world, snap):
     world.menu("Resync…")
     await says(shown(ResyncDialog), "Ready to send")
     await snap("resync", shown(ResyncDialog))
-    picker = shown(ResyncDialog).first
-    QTest.mouseClick(picker, Qt.LeftButton, pos=QPoint(picker.width() - 10, picker.height() // 2))
-    await snap("day-picker", picker.calendarWidget().window())
-    picker.calendarWidget().window().close()
+    QTest.keyClick(shown(ResyncDialog).first, Qt.Key_Down)
+    await snap("day-picker", shown(QMenu))
+    shown(QMenu).close()
     press(shown(ResyncDialog), "Cancel")
 
     spoiled = (world.today - store.open_days[-3]).days

@@ -3,9 +3,11 @@ from datetime import date
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QMenu, QTableView
 
 from app.core.readings import DataType
-from app.core.text import day_text, money, span_text
+from app.core.text import money, span_text
+from app.ui.day_picker import DayPicker
 from app.ui.resync import ResyncDialog, presets
 from app.ui.year import Mark, mark_of
 from tests.support.clocks import until
@@ -70,6 +72,8 @@ async def test_what_cannot_be_sent_is_explained(world):
     assert "before the first" in words(dialog) and not dialog.send.isEnabled()
     dialog.choose(world.ago(4000), world.ago(2))
     assert "more than ten years" in words(dialog) and not dialog.send.isEnabled()
+    dialog.choose(world.today, world.ago(-1))
+    assert "has not come yet" in words(dialog) and not dialog.send.isEnabled()
     dialog.choose(world.today, world.today)
     await says(dialog, "no data for these days")
     assert "Today is not over" in words(dialog)
@@ -134,10 +138,24 @@ async def test_days_chosen_in_the_calendar_by_mouse_or_keys_open_the_resync_dial
     assert shown(ResyncDialog).span == (world.ago(44), world.ago(43))
 
 
-async def test_enter_after_typing_a_date_sends_the_date_that_was_typed(world):
+@pytest.mark.parametrize("typed", ["12/20/2025", "12/20/25", "dec 20,2025", " 2025-12-20 "])
+def test_a_day_is_read_as_people_type_it(qtbot, typed):
+    qtbot.addWidget(picker := DayPicker("First day", date(2026, 1, 4)))
+    QTest.keyClicks(picker, typed)
+    assert picker.day == date(2025, 12, 20)
+
+
+async def test_a_day_is_typed_or_picked_and_half_a_day_cannot_be_sent(world):
     dialog = await opened(world)
-    dialog.first.setFocus()
-    dialog.first.lineEdit().selectAll()
-    QTest.keyClicks(dialog.first, day_text(world.ago(15)))
+    dialog.first.selectAll()
+    QTest.keyClicks(dialog.first, f"{world.ago(15):%m/%d}")
+    assert "Type the first day like this" in words(dialog) and not dialog.send.isEnabled()
+    QTest.keyClicks(dialog.first, f"/{world.ago(15):%Y}")
+    QTest.keyClick(dialog.last, Qt.Key.Key_Down)
+    month = shown(QMenu).findChild(QTableView)
+    for key in (Qt.Key.Key_Up, Qt.Key.Key_Return):
+        QTest.keyClick(month, key)
+    assert not shown(QMenu)
     QTest.keyClick(dialog.first, Qt.Key.Key_Return)
-    assert [request.start for request in world.service.views.requests()] == [world.ago(15)]
+    (request,) = world.service.views.requests()
+    assert (request.start, request.end) == (world.ago(15), world.ago(8))
