@@ -6,6 +6,7 @@ The icon is shown before the engine is imported, and windows are built only when
 import asyncio
 import builtins
 import contextlib
+import gc
 import signal
 import sys
 from collections.abc import Callable
@@ -109,6 +110,8 @@ async def _serve(
     service = (await in_thread(_import_engine))(home, keys=keys)
     from app.ui.shell import Shell
 
+    # What has been imported stays for good, and going through it would stall each collection.
+    gc.freeze()
     service.start()
     shell = Shell(service, icon, demo=demo)
     ends = [asyncio.ensure_future(event.wait()) for event in (ending, service.quit_asked)]

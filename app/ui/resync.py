@@ -12,7 +12,6 @@ from app.core.errors import AppError, Cause, Problem
 from app.core.readings import DataType
 from app.core.request import manual_days
 from app.core.text import count, span_text
-from app.engine.preview import preview
 from app.engine.service import Service
 from app.ui import kit
 from app.ui.day_picker import DayPicker
@@ -160,7 +159,7 @@ class ResyncDialog(kit.Dialog):
         self._reading = kit.run(self, self._count(), self._refuse)
 
     async def _count(self) -> None:
-        outcomes = preview(self._service.data, *self.span, self._kinds)
+        outcomes = self._service.preview(*self.span, self._kinds)
         async with contextlib.aclosing(outcomes):
             async for day, kind, outcome in outcomes:
                 self.preview.add(day, kind, outcome)

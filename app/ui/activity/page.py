@@ -23,6 +23,7 @@ class ActivityPage(QWidget):
         super().__init__()
         self._service = service
         self._chosen: RequestView | None = None
+        self._counted: tuple[object, int] = (None, 0)
         self.search = QLineEdit()
         self.search.setPlaceholderText("Search by ID, type or day (YYYY-MM-DD)")
         self.search.setAccessibleName("Search")
@@ -58,12 +59,14 @@ class ActivityPage(QWidget):
 
     def refresh(self, overview: Overview | None = None) -> None:
         views = self._service.views
-        self.list.show_rows(views.request_count(self._words))
+        self.list.show_rows(self._count())
         self.list.viewport().update()
         # A refused request never changes, and may share its ID with one that was served.
         if self._chosen and not self._chosen.refusal:
             self._chosen = views.request(self._chosen.request_id)
-        request = self._chosen or next(iter(self._fetch(0, 1)), None)
+        request = self._chosen or self.list.rows.get(0)
+        if request is None and self.list.rowCount():
+            request = next(iter(self._fetch(0, 1)), None)
         self.empty.setVisible(request is None)
         self.detail.setVisible(request is not None)
         if request:
@@ -78,6 +81,15 @@ class ActivityPage(QWidget):
     @property
     def _words(self) -> str:
         return self.search.text().strip()
+
+    def _count(self) -> int:
+        """Counting reads the whole log. It changes with a new request, or slowly by pruning."""
+        views = self._service.views
+        newest = [(request.request_id, request.received_at) for request in views.requests(limit=1)]
+        basis = (self._words, newest, self._service.clock.now() // 60)
+        if basis != self._counted[0]:
+            self._counted = basis, views.request_count(self._words)
+        return self._counted[1]
 
     def _fetch(self, offset: int, limit: int) -> list[RequestView]:
         return self._service.views.requests(self._words, offset, limit)
