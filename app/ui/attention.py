@@ -176,11 +176,10 @@ def _codes(item: Attention) -> list[str]:
 
 
 def _places(item: Attention, settings: Settings) -> list[Path]:
-    """Where its file may be, the likeliest first. A problem names it from its source's folder."""
+    """A problem names its file from the source's folder. A source may also be one file."""
     name = (item.problem.file or "").partition(" (sheet ")[0]
-    sources = [s for kind, s in settings.sources.items() if kind in item.types or not item.types]
-    roots = [root for source in sources if (root := source.path or source.sqlite)]
-    return [*(root / name for root in roots), *roots] or [Path(name)]
+    source = settings.sources.get(item.types[0])
+    return [source.path / name, source.path] if source and source.path else [Path(name)]
 
 
 def _shown(code: str) -> str:

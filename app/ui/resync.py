@@ -137,7 +137,7 @@ class ResyncDialog(kit.Dialog):
             return
         for button, span in self._choices.items():
             button.setChecked(span == self.span)
-        self.length.setText(f"{span_text(*self.span)} ({count(len(days), 'day')})")
+        self.length.setText(count(len(days), "day"))
         self.preview.begin(self._kinds, len(days))
         if not self._kinds:
             self._refuse(Problem(Cause.SETTINGS, "Tick at least one kind of data to send."))

@@ -109,6 +109,7 @@ QTabBar { qproperty-drawBase: 0; outline: 0; }
 QTabBar::tab { color: $muted; padding: 9px 14px; border-bottom: 2px solid transparent; }
 QTabBar::tab:hover { color: $text; }
 QTabBar::tab:selected { color: $text; border-color: $busy; }
+QTabBar::tab:disabled { color: $faint; }
 QTabBar::tab:focus { background: $hover; }
 """ + "".join(f'QLabel[tone="{tone}"] {{ color: ${tone}; }}' for tone in Tone)
 

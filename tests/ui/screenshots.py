@@ -24,7 +24,6 @@ from app.ui.crash_dialog import CrashDialog
 from app.ui.icons import draw
 from app.ui.loop import make_loop
 from app.ui.resync import ResyncDialog
-from tests.support.clocks import until
 from tests.ui.world import drawn, practice_world, press, says, shown
 
 DOCS = Path(__file__).parents[2] / "docs" / "images"
@@ -90,9 +89,9 @@ async def tour(world, snap):
     await snap("quit", shown(kit.Notice))
     await snap("crash", CrashDialog("POS Catchup 1.0\n\nKeyError: 'sales'", fatal=False))
 
+    await world.stop()
     world.home.config.write_text("store = ")
-    world.service.check_now()
-    await until(lambda: world.service.settings is None)
+    world.launch()
     await snap("broken-settings", world.page("attention").window())
 
 
@@ -117,7 +116,10 @@ async def main(folder):
             world.shell.refresh()
             await drawn()
             file = folder / f"{name}-{'dark' if dark else 'light'}" if folder else DOCS / name
-            widget.grab().save(f"{file}.png", quality=0)
+            image = widget.grab().toImage()
+            if not folder and name == "attention":
+                image = image.copy(0, 0, image.width(), image.height() * 2 // 3)
+            image.save(f"{file}.png", quality=0)
 
     # Relative paths keep this PC's folders out of the pictures.
     with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):

@@ -142,13 +142,13 @@ async def test_a_damaged_journal_is_set_aside_and_said(world):
     await says(page, "Nothing needs attention")
 
 
-async def test_settings_that_break_while_the_window_is_open_are_said_and_lead_to_settings(world):
-    await world.start()
-    await world.settled(await world.ask(2, 2))
-    window = world.page("activity").window()
+async def test_settings_that_cannot_be_read_are_said_and_lead_to_settings(world):
+    world.configure()
     world.home.config.write_text("store = ")
-    press(window, "Check now")
-    await says(window, "Not set up")
-    assert window.attention.isVisible()
+    world.launch()
+    world.menu("Open POS Catchup")
+    window = world.shell.window
+    await says(window, "config.toml cannot be read")
+    assert not buttons(window)["Resync…"].isEnabled()
     press(window, "Open Settings")
     assert shown(SettingsDialog)
