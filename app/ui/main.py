@@ -4,7 +4,6 @@ The icon is shown before the engine is imported, and windows are built only when
 """
 
 import asyncio
-import builtins
 import contextlib
 import gc
 import signal
@@ -34,9 +33,6 @@ CLAIM_TRIES = 100
 def run_tray(
     home: Home, *, background: bool = False, keys: Keys | None = None, demo: bool = False
 ) -> int:
-    # PySide's import hook reads and keeps the source of every module imported after it, megabytes
-    # in all, for the sake of `from __feature__`, which this app does not use.
-    builtins.__import__ = vars(builtins).get("__orig_import__", builtins.__import__)
     app = QApplication(["pos-catchup"])
     app.setApplicationName("POS Catchup")
     app.setWindowIcon(app_icon())
