@@ -4,6 +4,7 @@ import keyring
 import pytest
 from hypothesis import settings
 
+from app.engine.automatic import Automatic
 from app.practice.server import PracticeServer
 from tests.support import loopback
 from tests.support.keyrings import MemoryKeyring
@@ -41,7 +42,16 @@ def scratch_home(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
-async def shop(tmp_path):
+async def shop(tmp_path, monkeypatch):
+    check = Automatic._check
+
+    async def noted(automatic, asked):
+        day = automatic._context.today
+        result = await check(automatic, asked)
+        made.checks.append(day)
+        return result
+
+    monkeypatch.setattr(Automatic, "_check", noted)
     async with PracticeServer() as server:
         made = Shop(server, tmp_path)
         yield made

@@ -13,7 +13,6 @@ from pydantic import ValidationError
 from app import __version__
 from app.buyerkiosk import network, replies
 from app.core.backoff import LONGEST_RETRY_AFTER
-from app.core.catchup import Coverage
 from app.core.errors import (
     BlockedError,
     Cause,
@@ -23,6 +22,7 @@ from app.core.errors import (
     TooLargeError,
     TransientError,
 )
+from app.core.evidence import Coverage
 from app.core.readings import DataType
 from app.core.text import plain
 
@@ -94,7 +94,9 @@ class Client:
             async with asyncio.timeout(TIMEOUT + len(body) / SLOWEST_BYTES_PER_SECOND):
                 response, content = await self._exchange(request)
         except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError) as error:
-            raise TransientError(network.diagnose(error, "BuyerKiosk", self._base_url)) from None
+            problem = network.diagnose(error, "BuyerKiosk", self._base_url)
+            unsent = isinstance(error, httpx.ConnectError | httpx.ProxyError)
+            raise TransientError(problem, in_doubt=not unsent) from None
         if not response.is_success:
             raise self._refusal(response, content)
         try:
@@ -136,14 +138,18 @@ class Client:
         if status == 407:
             title = "The network's proxy asks for a password."
             remedy = "Ask whoever runs the network to let BuyerKiosk through."
-            return TransientError(Problem(Cause.NETWORK, title, remedy))
+            return TransientError(Problem(Cause.NETWORK, title, remedy), in_doubt=False)
         if status < 400 or status == 511:
-            return TransientError(_intercepted("A redirect came"))
+            return TransientError(_intercepted("A redirect came"), in_doubt=False)
         if status in (408, 429) or status >= 500:
             busy = status in (429, 503)
             title = f"BuyerKiosk {'is busy' if busy else 'has a fault'} ({status})."
-            wait = _retry_after(response.headers)
-            return TransientError(Problem(Cause.SERVER, title, _AGAIN), retry_after=wait, busy=busy)
+            return TransientError(
+                Problem(Cause.SERVER, title, _AGAIN),
+                retry_after=_retry_after(response.headers),
+                busy=busy,
+                in_doubt=status >= 500,
+            )
         try:
             said = f": {self._quote(replies.ErrorReply.model_validate_json(content).error)}"
         except ValidationError:

@@ -78,6 +78,11 @@ def parser() -> argparse.ArgumentParser:
     for reporter in (resync, status):
         reporter.add_argument("--json", action="store_true", help="print one JSON object")
 
+    cancel = command("cancel", "give up a request's unfinished days")
+    cancel.add_argument("id", metavar="REQUEST", help="its ID, as `status` shows it")
+    approve = command("approve", "lift a hold that waits for a person's word")
+    approve.add_argument("id", metavar="HOLD", help="the word that `status` gives for it")
+
     command("check", "test the settings, keys, server, Ably and each source")
 
     key = command("set-key", "store a secret, read from standard input or a hidden prompt")

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
+from typing import Any
 
 from app.cli.terminal import Exit, has_display
 from app.engine.service import Service
@@ -70,7 +71,8 @@ def _backstage(folder: Path) -> Iterator[Demo]:
     with ThreadPoolExecutor(1) as pool:
         served = pool.submit(asyncio.run, serve())
         try:
-            wait([ready, served], return_when=FIRST_COMPLETED)  # type: ignore[misc]
+            either: list[Future[Any]] = [ready, served]
+            wait(either, return_when=FIRST_COMPLETED)
             if not ready.done():
                 served.result()
             yield ready.result()[0]

@@ -14,8 +14,8 @@ import sys
 from collections.abc import Sequence
 
 from app.cli.arguments import parser
-from app.cli.terminal import Exit, has_display, warn
-from app.core.errors import AppError, Cause, SettingsError
+from app.cli.terminal import Exit, exit_for, has_display, warn
+from app.core.errors import AppError, SettingsError
 from app.system.home import Home
 from app.system.logs import start_logging
 
@@ -39,7 +39,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             return _guarded(home, args)
     except AppError as error:
         warn(str(error))
-        return Exit.USAGE if error.problem.cause in (Cause.SETTINGS, Cause.KEYRING) else Exit.OPEN
+        return exit_for(error.problem)
     except KeyboardInterrupt:
         warn("Stopped. Open work stays in the journal.")
     except BrokenPipeError:
@@ -77,7 +77,7 @@ async def _command(home: Home, args: argparse.Namespace) -> int:
     if args.command == "set-key":
         return await upkeep.set_key(home, args.key, remove=args.remove, typed=bool(args.typed))
 
-    from app.cli import resync, run, status
+    from app.cli import decisions, resync, run, status
     from app.engine.service import Service
 
     service = Service(home)
@@ -89,6 +89,10 @@ async def _command(home: Home, args: argparse.Namespace) -> int:
                 return await resync.resync(service, args)
             case "status":
                 return await status.status(service, as_json=args.json)
+            case "cancel":
+                return await decisions.cancel(service, args.id)
+            case "approve":
+                return await decisions.approve(service, args.id)
             case "check":
                 return await status.check(service)
             case _:

@@ -55,7 +55,10 @@ def _outcome(outcome: Outcome) -> dict[str, object]:
         **asdict(outcome.totals or Totals()),
         "problem": problem_json(outcome.problem),
         "notes": outcome.notes,
-        "bad_lines": [asdict(line) for line in outcome.bad],
+        "bad_lines": [
+            {"file": line.file, "row": line.row, "code": line.code, "reason": line.reason}
+            for line in outcome.bad
+        ],
     }
 
 

@@ -13,7 +13,6 @@ from app.core.errors import SettingsError
 from app.core.outcomes import COMPLETE
 from app.core.readings import DataType
 from app.core.request import manual_days
-from app.engine.preview import preview
 from app.engine.service import Service
 from app.engine.views import JobView, RequestView
 from app.system.keys import Key
@@ -70,7 +69,7 @@ async def _dry_run(
     show: Callable[[int], object],
 ) -> list[JobView]:
     jobs: list[JobView] = []
-    days = preview(service.data, args.start, args.end, types, send_valid=args.send_valid)
+    days = service.preview(args.start, args.end, types, send_valid=args.send_valid)
     async for day, kind, outcome in days:
         jobs.append(JobView(len(jobs), day, kind, outcome))
         show(len(jobs))

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from datetime import datetime, tzinfo
 from pathlib import Path
 
+from app.cli.decisions import approval_word
 from app.cli.report import problem_json
-from app.cli.terminal import Exit
-from app.core.errors import Cause
+from app.cli.terminal import Exit, exit_for
 from app.engine.checks import check_all
 from app.engine.overview import Overview
 from app.engine.service import Service
@@ -47,6 +47,8 @@ def _lines(
     for item in overview.attention:
         yield f"  - {'. '.join(filter(None, [item.heading, str(item.problem)]))}"
         yield from (f"      {line}" for line in item.bad[:5])
+        if word := approval_word(item):
+            yield f"      To go ahead: pos-catchup approve {word}"
     if requests:
         yield "\nLatest requests"
     for request in requests:
@@ -71,6 +73,7 @@ def _json(
         "attention": [
             {
                 **(problem_json(item.problem) or {}),
+                "approval": approval_word(item),
                 "urgent": item.urgent,
                 "types": item.types,
                 "days": item.days,
@@ -98,7 +101,7 @@ async def check(service: Service) -> Exit:
     async for verdict in check_all(service):
         print(verdict)
         if verdict.problem:
-            code = max(code, Exit.USAGE if verdict.problem.cause is Cause.SETTINGS else Exit.OPEN)
+            code = max(code, exit_for(verdict.problem))
     return code
 
 

@@ -4,11 +4,17 @@ import os
 import sys
 from enum import IntEnum
 
+from app.core.errors import Cause, Problem
+
 
 class Exit(IntEnum):
     DONE = 0
     OPEN = 1
     USAGE = 2
+
+
+def exit_for(problem: Problem) -> Exit:
+    return Exit.USAGE if problem.cause in (Cause.SETTINGS, Cause.KEYRING) else Exit.OPEN
 
 
 def warn(text: str) -> None:

@@ -9,10 +9,9 @@ from app.cli.terminal import Exit, warn
 from app.core.errors import SettingsError
 from app.system.home import Home
 from app.system.instance import Instance
-from app.system.keys import Key, OsKeys, clean_secret
+from app.system.keys import MAX_SECRET, Key, OsKeys, clean_secret
 
 QUIT_PATIENCE = 30
-MAX_SECRET_BYTES = 4096
 _NAMES = {Key.API: "API key", Key.ABLY: "Ably key", Key.ODBC: "ODBC password"}
 
 
@@ -33,7 +32,7 @@ def _secret(key: Key) -> str:
     try:
         if sys.stdin.isatty():
             return getpass.getpass(f"{_NAMES[key]} (not shown): ")
-        return sys.stdin.buffer.readline(MAX_SECRET_BYTES).decode()
+        return sys.stdin.buffer.readline(8 * MAX_SECRET).decode()
     except EOFError:
         return ""
     except UnicodeDecodeError:

@@ -35,3 +35,10 @@ def decide_boundary(
         "If older exports exist, put them back first.",
     )
     return Outcome(State.HELD, problem, digest=later.isoformat())
+
+
+def chosen_boundary(chosen: date, today: date) -> date | Outcome:
+    if FIRST_REAL_DAY <= chosen <= today:
+        return chosen
+    title = f"earliest_date is {chosen}, which cannot be the store's first day."
+    return Outcome(State.HELD, Problem(Cause.SETTINGS, title, "Correct it in Settings."))

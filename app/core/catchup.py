@@ -4,42 +4,18 @@ Only days that the server evidently lacks are sent, because another program may 
 rows. Anything less certain is a suspicion, which a person decides on.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence, Set
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Set
+from dataclasses import dataclass
 from datetime import date, timedelta
 from itertools import groupby
 
+from app.core.evidence import SETTLED, Check, Coverage, Evidence
 from app.core.readings import DataType
 
-LOOKBACK = timedelta(days=365)
-# Another program may still be sending today and yesterday.
-SETTLED = timedelta(days=2)
 _DAY = timedelta(days=1)
 _CLOSE = DataType.DAILY_CLOSE
-
-
-@dataclass(frozen=True, slots=True)
-class Coverage:
-    count: int
-    oldest: date | None = None
-    newest: date | None = None  # told for closes only
-
-
-@dataclass(frozen=True, slots=True)
-class Check:
-    at: float
-    day: date
-    coverage: dict[DataType, Coverage]
-
-
-@dataclass(frozen=True, slots=True)
-class Accepted:
-    """A day that this app has sent."""
-
-    first_at: float
-    records: int
-    # Whether the server had nothing for the day until then.
-    lacking: bool
+# How much busier than the mean a run of days may have been.
+_BUSY = 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +23,8 @@ class Suspicion:
     kind: DataType
     days: tuple[date, ...]
     reason: str
+    # How many of the days are missing, where that is known.
+    missing: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,58 +33,22 @@ class Plan:
     suspicions: list[Suspicion]
 
 
-@dataclass(frozen=True, slots=True)
-class Evidence:
-    """`checks` is oldest first, and ends with the present one."""
-
-    checks: Sequence[Check]
-    local: Mapping[DataType, Set[date]]
-    accepted: Mapping[DataType, Mapping[date, Accepted]]
-    # How many records the store's data makes for some days. It reads them, so it is used last.
-    records: Callable[[DataType, Collection[date]], int]
-    # Sending closes moves the server's newest one. A type that could not be read at the time is
-    # judged later, from where the newest close then stood.
-    unjudged_after: Mapping[DataType, date] = field(default_factory=dict)
-
-    @property
-    def now(self) -> Check:
-        return self.checks[-1]
-
-    def newest_close(self, kind: DataType) -> date | None:
-        return self.unjudged_after.get(kind) or self.now.coverage[_CLOSE].newest
-
-    def unsent(
-        self, kind: DataType, first: date, last: date, among: DataType | None = None
-    ) -> list[date]:
-        """As `foreign`, within the days that may be sent unasked."""
-        first, last = max(first, self.now.day - LOOKBACK), min(last, self.now.day - SETTLED)
-        return self.foreign(kind, first, last, among)
-
-    def foreign(
-        self, kind: DataType, first: date, last: date, among: DataType | None = None
-    ) -> list[date]:
-        """Local days in a span (of the type `among`, if given) that this app has never sent."""
-        own = self.accepted.get(kind, {})
-        local = self.local.get(among or kind, ())
-        return sorted(day for day in local if first <= day <= last and day not in own)
-
-
 def plan(evidence: Evidence) -> Plan:
     send: dict[DataType, list[date]] = {}
     suspicions: list[Suspicion] = []
     for kind in evidence.local:
         coverage = evidence.now.coverage[kind]
         if coverage.count == 0:
-            send[kind] = evidence.unsent(kind, date.min, date.max)
+            send[kind] = evidence.wanted(kind, date.min, date.max)
             continue
-        older = evidence.unsent(kind, date.min, coverage.oldest - _DAY) if coverage.oldest else []
+        older = evidence.wanted(kind, date.min, coverage.oldest - _DAY) if coverage.oldest else []
         newer, doubted = _newer(evidence, kind)
         send[kind] = sorted({*older, *newer})
         if doubted:
             reason = f"BuyerKiosk may lack some of the {kind} for these days."
             suspicions.append(Suspicion(kind, tuple(doubted), reason))
         if kind is _CLOSE:
-            suspicions += _close_holes(evidence)
+            suspicions += _close_holes(evidence, {*send[kind]})
         else:
             suspicions += _standstills(evidence, kind, {*send[kind], *doubted})
     return Plan(send, suspicions)
@@ -117,20 +59,33 @@ def _newer(evidence: Evidence, kind: DataType) -> tuple[list[date], list[date]]:
     newest = evidence.newest_close(kind)
     if newest is None or not evidence.local[kind]:
         return [], []
-    days = evidence.unsent(kind, newest + _DAY, date.max)
     if kind is _CLOSE:
-        return days, []
+        return evidence.wanted(kind, newest + _DAY, date.max), []
+    days = evidence.unsent(kind, newest + _DAY, date.max)
     # A close whose sales are not exported yet still counts, so that they go when they turn up.
     closed = evidence.unsent(kind, newest + _DAY, date.max, among=_CLOSE)
     if not days and not closed:
         return [], []
     base = _base(evidence, kind, newest)
+    # A count says nothing of the days before it. For those, a missing close is the only sign.
+    counted = [day for day in days if base.day <= newest + _DAY or base.day < day]
     least, most = _sent_by_others(evidence, kind, newest, base)
-    if most <= 0 or most < evidence.records(kind, days[:1]) / 2:
-        # With no count to compare, a missing close is the only sign that a day is missing.
-        sure = closed if base is evidence.now else sorted({*days, *closed})
-        return sure, [day for day in days if day not in sure]
-    return [], days if least < evidence.records(kind, days) * 0.9 else []
+    if most > 0 and most >= evidence.records(kind, days[:1]) / 2:
+        return [], counted if least < evidence.records(kind, counted) * 0.9 else []
+    # An older hole lowers the count, and so may hide what another program has sent since.
+    hidden = _in_holes(evidence, kind, newest, base)
+    if hidden and counted and most + hidden >= evidence.records(kind, counted) * 0.9:
+        return [], days
+    sure = sorted({*counted, *closed})
+    return sure, [day for day in days if day not in sure]
+
+
+def _in_holes(evidence: Evidence, kind: DataType, newest: date, base: Check) -> float:
+    """At most how many records the server lacks between the base and its newest close."""
+    coverage = evidence.now.coverage
+    skipped = evidence.foreign(_CLOSE, newest + _DAY, coverage[_CLOSE].newest or newest)
+    days = evidence.closes_short(evidence.now) - evidence.closes_short(base) - len(skipped)
+    return max(days, 0) * _BUSY * coverage[kind].count / max(coverage[_CLOSE].count, 1)
 
 
 def _base(evidence: Evidence, kind: DataType, newest: date) -> Check:
@@ -147,7 +102,7 @@ def _base(evidence: Evidence, kind: DataType, newest: date) -> Check:
 def _sent_by_others(
     evidence: Evidence, kind: DataType, newest: date, base: Check
 ) -> tuple[int, int]:
-    """Bounds on how many records another program has sent for days after the newest close."""
+    """Bounds on the records from another program for the unsent days after the newest close."""
     coverage = evidence.now.coverage[kind]
     growth = coverage.count - base.coverage[kind].count
     if growth <= 0:
@@ -158,31 +113,30 @@ def _sent_by_others(
         for day, sent in evidence.accepted.get(kind, {}).items()
         if sent.first_at >= base.at
     }
-    # A day that this app sent added its records, unless it only overwrote another program's.
-    added = sum(s.records for day, s in own.items() if s.lacking or base.day <= day <= newest)
+    # An older day that this app sent may only have overwritten what the base had counted.
+    added = sum(sent.records for day, sent in own.items() if sent.lacking or base.day <= day)
     return growth - sum(sent.records for sent in own.values()), growth - added
 
 
-def _close_holes(evidence: Evidence) -> Iterator[Suspicion]:
+def _close_holes(evidence: Evidence, planned: Set[date]) -> Iterator[Suspicion]:
     """Where the server's count of closes fell behind this PC's, and has not caught up."""
     spans = [
-        (coverage.oldest, coverage.newest, coverage.count)
+        (coverage.oldest, coverage.newest, evidence.closes_short(check))
         for check in evidence.checks
         if (coverage := check.coverage[_CLOSE]).oldest and coverage.newest
     ]
-    local = evidence.local[_CLOSE]
-    short = [0] + [sum(first <= day <= last for day in local) - n for first, last, n in spans]
+    short = [0, *(fewer for _, _, fewer in spans)]
     for step, (first, last, _) in enumerate(spans):
         missing = min(short[step + 1 :]) - short[step]
         if missing <= 0:
             continue
-        days = evidence.unsent(_CLOSE, first + _DAY, last - _DAY)
+        days = [d for d in evidence.unsent(_CLOSE, first + _DAY, last - _DAY) if d not in planned]
         if step:
             known_first, known_last, _ = spans[step - 1]
             days = [day for day in days if not known_first <= day <= known_last]
         if days:
             reason = f"BuyerKiosk has {missing:,} fewer daily closes than this PC for these days."
-            yield Suspicion(_CLOSE, tuple(days), reason)
+            yield Suspicion(_CLOSE, tuple(days), reason, missing)
 
 
 def _standstills(evidence: Evidence, kind: DataType, planned: Set[date]) -> Iterator[Suspicion]:

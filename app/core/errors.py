@@ -92,12 +92,16 @@ class SourceError(AppError):
 
 
 class ServerError(AppError):
-    pass
+    # Whether the server may have stored the upload all the same.
+    in_doubt = False
 
 
 class TransientError(ServerError):
-    def __init__(self, problem: Problem, *, retry_after: float = 0, busy: bool = False) -> None:
+    def __init__(
+        self, problem: Problem, *, retry_after: float = 0, busy: bool = False, in_doubt: bool = True
+    ) -> None:
         super().__init__(problem)
+        self.in_doubt = in_doubt
         self.retry_after = retry_after
         self.busy = busy
 

@@ -10,7 +10,7 @@ from app.core import wire
 from app.core.combine import Combined, code_key, combine
 from app.core.errors import Cause, Problem
 from app.core.outcomes import Outcome, State, Totals
-from app.core.readings import Close, Conflict, DataType, Lines, NoData, Reading, Unreadable
+from app.core.readings import BadLine, Close, Conflict, DataType, Lines, NoData, Reading, Unreadable
 from app.core.settings import CloseSettings, LineSettings
 from app.core.text import count, money, some
 
@@ -77,7 +77,7 @@ def _lines(
         State.SENT,
         totals=combined.totals,
         notes=(*reading.notes, *_notes(combined), *notes),
-        bad=tuple(bad),
+        bad=tuple(BadLine(x.file, x.row, "", x.reason) if x.askew else x for x in bad),
         digest=_digest([*records, *(f"{line.code} {line.reason}" for line in bad)]),
     )
     spoiled = {code_key(line.code) for line in bad}

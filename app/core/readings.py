@@ -69,6 +69,8 @@ class BadLine:
     row: int
     code: str
     reason: str
+    # Its cells may be out of place, so `code` may be a customer's name, and is never stored.
+    askew: bool = field(default=False, compare=False)
 
     def __str__(self) -> str:
         return f"{self.file}, row {self.row}: {self.reason}"
@@ -81,6 +83,8 @@ class Lines:
     lines: Sequence[Line]
     bad: Sequence[BadLine] = ()
     notes: Sequence[str] = ()
+    # Some files were unread, being named for other days. It holds once a survey has read them.
+    provisional: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,6 +96,7 @@ class Close:
     recognised: Mapping[str, str]
     file: str = ""
     notes: Sequence[str] = ()
+    provisional: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -122,7 +122,8 @@ class CloseSettings(SourceSettings):
     @property
     def mapping_id(self) -> str:
         """Changes with anything that decides the names under which fields are sent."""
-        mapping = [sorted(self.columns.items()), sorted(self.known_fields), self.query]
+        place = str(self.path or self.sqlite or self.odbc)
+        mapping = [place, self.query, sorted(self.columns.items()), sorted(self.known_fields)]
         return sha256(json.dumps(mapping).encode()).hexdigest()[:16]
 
 

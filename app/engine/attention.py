@@ -15,7 +15,7 @@ from app.engine import facts
 from app.engine.database import Database
 from app.engine.journal import among
 from app.engine.ledger import Ledger
-from app.engine.views import job_view
+from app.engine.views import job_views
 
 # A problem that may pass by itself troubles nobody until it has lasted this long.
 GRACE = 900.0
@@ -71,6 +71,8 @@ class Attention:
     types: tuple[DataType, ...] = ()
     days: tuple[date, ...] = ()
     jobs: tuple[int, ...] = ()
+    # For each job, what its source said when this was shown. An approval covers only that.
+    digests: tuple[str, ...] = ()
     bad: tuple[BadLine, ...] = ()
 
 
@@ -111,13 +113,12 @@ def gather(db: Database, live: facts.Live, now: float, settings: Settings) -> li
 
 def _jobs(db: Database, now: float, awake: float) -> Iterator[Attention]:
     rows = db.rows(
-        "SELECT kind, state, cause, day, id, since FROM jobs"
+        "SELECT kind, state, cause, day, id, since, digest FROM jobs"
         f" WHERE latest AND {among({*TROUBLED, State.WAITING})} ORDER BY kind, state, cause, day"
     )
     for (kind, state, cause), group in groupby(rows, lambda row: row[:3]):
-        *_, days, jobs, times = zip(*group, strict=True)
-        query = "SELECT id, kind, day, state, outcome FROM jobs WHERE id = ?"
-        shown = [job_view(*row) for job in jobs[:_SHOWN_DAYS] for row in db.rows(query, [job])]
+        *_, days, jobs, times, digests = zip(*group, strict=True)
+        shown = [v for job in jobs[:_SHOWN_DAYS] for v in job_views(db, "jobs WHERE id = ?", [job])]
         problem = shown[0].outcome.problem if shown else None
         if problem is None:
             continue
@@ -141,6 +142,7 @@ def _jobs(db: Database, now: float, awake: float) -> Iterator[Attention]:
             actions=(*(action for action in item.actions if action not in spent), Action.CANCEL),
             types=(shown[0].kind,) if shown[0].kind else (),
             days=dates,
+            digests=digests,
             bad=tuple(dict.fromkeys(line for job in shown for line in job.outcome.bad)),
         )
 
@@ -149,8 +151,12 @@ def _suspicions(db: Database) -> Iterator[Attention]:
     dismissed = facts.DISMISSED.get(db)
     for suspicion in facts.SUSPICIONS.get(db):
         kind = suspicion.kind
-        answered = Ledger(db).accepted(kind).keys() | dismissed.get(kind, ())
-        if days := tuple(day for day in suspicion.days if day not in answered):
+        accepted = Ledger(db).accepted(kind)
+        answered = accepted.keys() | dismissed.get(kind, ())
+        days = tuple(day for day in suspicion.days if day not in answered)
+        # BuyerKiosk asks only for days that it lacks, so each of those closes part of the hole.
+        filled = sum(accepted[day].lacking for day in suspicion.days if day in accepted)
+        if days and not 0 < suspicion.missing <= filled:
             remedy = "Resync these days to be sure. That replaces what BuyerKiosk has for them."
             yield Attention(
                 f"{Cause.SUSPECTED_GAP} {kind} {suspicion.days[-1]:%Y-%m} {suspicion.reason}",

@@ -2,14 +2,15 @@
 
 import asyncio
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from functools import partial
 
 from app.core import catchup
 from app.core.clock import days_between
 from app.core.errors import Cause, Problem, ServerError, SourceError
-from app.core.outcomes import WATCHED_DAYS
+from app.core.evidence import LOOKBACK, SETTLED, Check, Evidence
+from app.core.outcomes import WATCHED_DAYS, State
 from app.core.readings import DataType, Survey
 from app.core.request import automatic_request
 from app.core.text import day_text
@@ -20,10 +21,28 @@ from app.engine.store import ask
 log = logging.getLogger(__name__)
 
 SPREAD = 20.0
-KEPT_CHECKS = 366
+KEPT_CHECKS = 2 * 366
+# With the clock this far out, nothing is sent unasked.
+WRONG_DAY = 12 * 3600
 # Longer than a holiday weekend.
 SILENT_DAYS = 5
 _DAY = timedelta(days=1)
+
+
+async def take_check(context: Context, tries: int) -> Check:
+    """Ask the server what it holds. Each day's first and latest answers are kept."""
+    at = context.clock.now()
+    coverage = {
+        kind: await context.sender.send(partial(context.client.coverage, kind), tries)
+        for kind in DataType
+    }
+    check, db = Check(at, context.today, coverage), context.journal.db
+    if abs(context.skew) <= WRONG_DAY:
+        kept = facts.CHECKS.get(db)
+        before = [old for old in kept if old.day < check.day]
+        first = [old for old in kept if old.day == check.day][:1]
+        facts.CHECKS.set(db, (*before, *first, check)[-KEPT_CHECKS:])
+    return check
 
 
 class Automatic:
@@ -42,12 +61,12 @@ class Automatic:
         self._wanted.set()
 
     async def run(self) -> None:
-        context, failures = self._context, 0
+        context, failures, asked = self._context, 0, False
         while True:
             await context.rest(self._wanted, context.later(failures) if failures else None)
             if self._wanted.is_set():
                 await context.clock.wait(self._asked, context.rng.uniform(0, SPREAD))
-            asked = self._asked.is_set()
+            asked = self._asked.is_set() or (asked and failures > 0)
             self._wanted.clear()
             self._asked.clear()
             failures = 0 if await self._check(asked) else failures + 1
@@ -55,62 +74,68 @@ class Automatic:
 
     async def _check(self, asked: bool) -> bool:
         """False if something was out of reach, so that the check is worth making again."""
-        context = self._context
-        self._send_every_day()
+        context, settings = self._context, self._context.data.settings
+        if not settings.send_every_day:
+            facts.DAILY_THROUGH.set(context.journal.db, None)
         surveys = await context.data.surveys()
         for kind, survey in surveys.items():
             context.report(kind, _source_problem(kind, survey, context.today))
-        catching_up = asked or context.data.settings.auto_catchup
-        try:
-            if catching_up or context.data.settings.send_every_day:
-                await self._resend_changed()
-            if catching_up:
-                await self._fill(surveys)
-        except ServerError as error:
-            context.report("server", error.problem)
-            return False
-        except SourceError:
-            return False
+        catching_up = asked or settings.auto_catchup
+        if catching_up or settings.send_every_day:
+            try:
+                await take_check(context, tries=2)
+                context.report("server", None)
+                if abs(context.skew) > WRONG_DAY:
+                    return False
+                if settings.send_every_day:
+                    self._send_every_day()
+                readable = {kind: survey for kind, survey in surveys.items() if survey.days}
+                await self._resend_changed(readable)
+                if catching_up:
+                    await self._fill(surveys)
+            except ServerError as error:
+                context.report("server", error.problem)
+                return False
+            except SourceError:
+                return False
         return not any(survey.problems for survey in surveys.values())
 
     def _send_every_day(self) -> None:
         context, db = self._context, self._context.journal.db
-        if not context.data.settings.send_every_day:
-            facts.DAILY_THROUGH.set(db, None)
-            return
         yesterday = context.today - _DAY
         done = facts.DAILY_THROUGH.get(db) or yesterday - _DAY
-        days = days_between(max(done + _DAY, yesterday - catchup.LOOKBACK), yesterday)
+        days = days_between(max(done + _DAY, yesterday - LOOKBACK), yesterday)
         with db.writing(durable=True):
             why = "Sends each day once it has ended."
             self._request(dict.fromkeys(context.data.sources, days), why, lacking=True)
-            facts.DAILY_THROUGH.set(db, yesterday)
+            facts.DAILY_THROUGH.set(db, max(done, yesterday))
 
-    async def _resend_changed(self) -> None:
+    async def _resend_changed(self, kinds: Iterable[DataType]) -> None:
         context = self._context
-        last = context.today - (_DAY if context.data.settings.send_every_day else catchup.SETTLED)
+        last = context.today - (_DAY if context.data.settings.send_every_day else SETTLED)
         changed = {}
-        for kind in context.data.sources:
+        for kind in kinds:
             sent = context.ledger.digests(kind, context.today - WATCHED_DAYS * _DAY, last)
             outcomes = await context.data.judge(kind, sent)
             changed[kind] = [day for day, now in outcomes if now.digest not in ("", sent[day])]
         self._request(changed, "The store's data changed after these days were sent.")
 
+    async def _unreadable(self, kind: DataType, survey: Survey) -> set[date]:
+        today = self._context.today
+        unknown = set(days_between(today - LOOKBACK, today)) - survey.days
+        outcomes = await self._context.data.judge(kind, unknown)
+        return {day for day, outcome in outcomes if outcome.state is State.WAITING}
+
     async def _fill(self, surveys: Mapping[DataType, Survey]) -> None:
         context, db = self._context, self._context.journal.db
-        coverage = {
-            kind: await context.sender.send(partial(context.client.coverage, kind), tries=2)
-            for kind in DataType
-        }
-        context.report("server", None)
-        check = catchup.Check(context.clock.now(), context.today, coverage)
-        checks = (*(c for c in facts.CHECKS.get(db) if c.day < check.day), check)[-KEPT_CHECKS:]
-        evidence = catchup.Evidence(
-            checks,
+        torn = {kind: s for kind, s in surveys.items() if s.days and s.problems}
+        evidence = Evidence(
+            facts.CHECKS.get(db),
             {kind: survey.days for kind, survey in surveys.items()},
             {kind: context.ledger.accepted(kind) for kind in surveys},
             context.data.records,
             facts.UNJUDGED_AFTER.get(db),
+            {kind: await self._unreadable(kind, survey) for kind, survey in torn.items()},
         )
         plan = await ask(partial(catchup.plan, evidence))
         unjudged: dict[DataType, date] = {
@@ -121,7 +146,6 @@ class Automatic:
         }
         with db.writing(durable=True):
             self._request(plan.send, "BuyerKiosk lacks these days.", lacking=True)
-            facts.CHECKS.set(db, checks)
             facts.SUSPICIONS.set(db, tuple(plan.suspicions))
             facts.UNJUDGED_AFTER.set(db, unjudged)
 

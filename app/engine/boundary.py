@@ -3,7 +3,7 @@
 import logging
 from datetime import date
 
-from app.core.boundary import decide_boundary
+from app.core.boundary import chosen_boundary, decide_boundary
 from app.core.errors import RejectedError, ServerError
 from app.core.outcomes import Outcome, State
 from app.core.request import BOUNDARY
@@ -26,7 +26,11 @@ async def report_boundaries(context: Context) -> None:
         chosen = context.data.settings.earliest_date
         surveys = {} if chosen else await context.data.surveys()
         for job in jobs:
-            decision = chosen or decide_boundary(surveys, context.today, job.approved)
+            decision = (
+                chosen_boundary(chosen, context.today)
+                if chosen
+                else decide_boundary(surveys, context.today, job.approved)
+            )
             if isinstance(decision, Outcome):
                 _settle(context, job, decision)
             elif context.journal.stands(job):

@@ -66,6 +66,11 @@ async def check_all(service: Service) -> AsyncGenerator[Verdict, None]:
     detail = f"{service.home.config} is for {settings.store}, in the time zone {data.zone}."
     yield Verdict("Settings", detail, None if data.sources else none)
 
+    try:
+        service.views.unfinished()
+    except AppError as error:
+        yield Verdict("Journal", problem=error.problem)
+
     api_key = ably_key = None
     try:
         api_key = await in_thread(partial(service.keys.get, Key.API))

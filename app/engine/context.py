@@ -3,7 +3,7 @@
 import asyncio
 import random
 from dataclasses import dataclass, field, replace
-from datetime import date
+from datetime import date, datetime
 
 from app.buyerkiosk.client import Client
 from app.core.backoff import pass_delay
@@ -28,12 +28,19 @@ class Context:
     clock: Clock
     rng: random.Random
     live: facts.Live
+    # Seconds by which this PC's clock is ahead of the server's, if that is more than a little.
+    skew: float = 0
     _alarms: list[asyncio.Event] = field(default_factory=list)
     _findings: dict[str, facts.Finding] = field(default_factory=dict)
 
     @property
     def today(self) -> date:
-        return self.clock.today(self.data.zone)
+        """By this PC's clock or the server's, whichever is behind."""
+        return datetime.fromtimestamp(self.clock.now() - self.ahead, self.data.zone).date()
+
+    @property
+    def ahead(self) -> float:
+        return max(self.skew, 0)
 
     @property
     def paused(self) -> bool:

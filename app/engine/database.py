@@ -4,6 +4,7 @@ import contextlib
 import logging
 import sqlite3
 import time
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -43,6 +44,7 @@ MIGRATIONS = [
         early INTEGER NOT NULL DEFAULT 0,
         lacking INTEGER NOT NULL DEFAULT 0,
         approved TEXT NOT NULL DEFAULT '',
+        provisional INTEGER NOT NULL DEFAULT 0,
         since REAL NOT NULL,
         cause TEXT,
         digest TEXT NOT NULL DEFAULT '',
@@ -123,6 +125,20 @@ class Database:
                 yield connection
         self._on_change()
 
+    @contextlib.contextmanager
+    def decoding(self) -> Iterator[None]:
+        """SQLite does not notice damage inside a value; whoever decodes the value does."""
+        try:
+            yield
+        except (ValueError, zlib.error) as error:
+            raise self._damaged() from error
+
+    def _damaged(self) -> JournalError:
+        with contextlib.suppress(OSError):
+            self._move_aside()
+        title, remedy = "The app's journal is damaged.", "The app starts a new one."
+        return JournalError(Problem(Cause.JOURNAL, title, remedy))
+
     def _open(self) -> sqlite3.Connection:
         if self._connection is None:
             try:
@@ -167,17 +183,15 @@ class Database:
             title = f"The app's journal cannot be used: {getattr(error, 'strerror', error)}."
             remedy = f"Check that the disk has room and that {self.file.parent} can be written."
             if _is_damage(error):
-                title, remedy = "The app's journal is damaged.", "The app starts a new one."
-                with contextlib.suppress(OSError):
-                    self._move_aside()
-            elif getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+                raise self._damaged() from error
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
                 title, remedy = "The disk is full.", "Free some space. Sending then goes on."
             raise JournalError(Problem(Cause.JOURNAL, title, remedy)) from error
 
 
 def _is_damage(error: Exception) -> bool:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "to UTF-8" in str(error)
 
 
 def _migrate(connection: sqlite3.Connection) -> None:

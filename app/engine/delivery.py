@@ -3,21 +3,23 @@
 import json
 import logging
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
+from typing import TypeVar
 
 from app.core import wire
 from app.core.backoff import QUICK_TRIES
-from app.core.errors import Cause, Problem, RejectedError, TooLargeError
+from app.core.errors import Cause, Problem, RejectedError, ServerError, TooLargeError
 from app.core.outcomes import Outcome, State
 from app.core.readings import DataType
-from app.core.request import automatic_request
 from app.core.text import count, money, some
 from app.engine import facts
 from app.engine.context import Context
 from app.engine.journal import Job
+from app.engine.ledger import pack, unpack
 
 log = logging.getLogger(__name__)
+_T = TypeVar("_T")
 
 NARROWING_POSTS = 40
 # Records that the server fails are tried in this many passes, in case the fault is its own.
@@ -29,12 +31,20 @@ class Parcel:
     job: Job
     records: list[str]
     outcome: Outcome
-    # The ledger's packed names for the day: while it is in doubt, and once it is accepted.
+    # The ledger's packed names for the day: until now, while it is in doubt, and once accepted.
+    names_before: bytes
     names_in_doubt: bytes
     names: bytes
     # The day had not ended when it was read.
     early: bool
+    provisional: bool
+    # The server may hold some of it.
+    reached: bool = False
     settled: bool = False
+
+
+class _SupersededError(Exception):
+    """A person cancelled or changed a job. What still stands stays due, and is taken up anew."""
 
 
 def record(context: Context, kind: DataType, job: Job, outcome: Outcome, due: float | None) -> None:
@@ -59,15 +69,46 @@ class Delivery:
         self._context = context
         self._kind = kind
         self._tries = tries
+        # The parcels that the next POST carries, and whether some of them has been stored.
+        self._parcels: Sequence[Parcel] = ()
+        self._begun = False
 
     async def send(self, parcels: Sequence[Parcel]) -> None:
         with self._context.journal.db.writing():
             for parcel in parcels:
                 self._context.ledger.intend(self._kind, parcel.job.day, parcel.names_in_doubt)
-        await self._send(parcels)
+        try:
+            await self._send(parcels)
+        except _SupersededError:
+            pass
+        finally:
+            # Or a code that the server never got would later be sent to it as voided.
+            for parcel in parcels:
+                if not parcel.reached:
+                    self._context.ledger.intend(self._kind, parcel.job.day, parcel.names_before)
+
+    async def _try(self, post: Callable[[], Awaitable[_T]]) -> _T:
+        async def attempt() -> _T:
+            # A day that is under way in parts is finished: the server never asks for the rest.
+            stands = self._context.journal.stands
+            if not self._begun and not all(stands(parcel.job) for parcel in self._parcels):
+                raise _SupersededError
+            reached = True
+            try:
+                return await post()
+            except ServerError as error:
+                reached = error.in_doubt
+                raise
+            finally:
+                for parcel in self._parcels:
+                    parcel.reached |= reached
+
+        result = await self._context.sender.send(attempt, self._tries)
+        self._begun = True
+        return result
 
     async def _send(self, parcels: Sequence[Parcel]) -> None:
-        first = parcels[0]
+        self._parcels, self._begun, first = parcels, False, parcels[0]
         path = self._context.path(first.job, self._kind).replace("{date}", str(first.job.day))
         try:
             if self._kind is DataType.DAILY_CLOSE:
@@ -91,9 +132,7 @@ class Delivery:
 
     async def _post(self, path: str, records: Sequence[str]) -> int:
         client = self._context.client
-        return await self._context.sender.send(
-            lambda: client.send_lines(path, wire.array(records), len(records)), self._tries
-        )
+        return await self._try(lambda: client.send_lines(path, wire.array(records), len(records)))
 
     async def _post_in_parts(self, path: str, records: Sequence[str]) -> int:
         try:
@@ -114,13 +153,16 @@ class Delivery:
             named, failed = await self._narrow(path, records, failed)
         if not failed:
             return self._accept(parcel, parcel.outcome)
-        codes = f": {some([json.loads(text)['code'] for text in named], 10)}" if named else ""
+        lost = [json.loads(text)["code"] for text in named]
+        codes = f": {some(lost, 10)}" if lost else ""
         title = f"BuyerKiosk could not store {failed:,} of {count(len(records), 'record')}{codes}."
         problem = Problem(Cause.REJECTED, title, "Check those items, or ask BuyerKiosk why.")
         passes = parcel.job.failures + 1
         due = self._context.later(passes) if passes < PARTIAL_PASSES else None
         partial = replace(parcel.outcome, state=State.PARTIAL, problem=problem)
-        return self._accept(parcel, partial, due, whole=False)
+        never_stored = {*lost} - {*unpack(parcel.names_before)}
+        parcel.names = pack({*unpack(parcel.names_in_doubt)} - never_stored)
+        return self._accept(parcel, partial, due)
 
     async def _narrow(
         self, path: str, records: Sequence[str], failed: int
@@ -142,9 +184,7 @@ class Delivery:
 
     async def _close(self, path: str, parcel: Parcel) -> None:
         context, body = self._context, parcel.records[0].encode("ascii")
-        reply = await context.sender.send(
-            lambda: context.client.send_close(path, body), self._tries
-        )
+        reply = await self._try(lambda: context.client.send_close(path, body))
         outcome = parcel.outcome
         assert outcome.totals
         assert context.data.settings.daily_close
@@ -166,23 +206,23 @@ class Delivery:
                 facts.MAPPINGS.set(context.journal.db, {**mappings, mapping: verdict})
             self._accept(parcel, replace(outcome, notes=(*outcome.notes, *notes)))
 
-    def _accept(
-        self, parcel: Parcel, outcome: Outcome, due: float | None = None, *, whole: bool = True
-    ) -> None:
+    def _accept(self, parcel: Parcel, outcome: Outcome, due: float | None = None) -> None:
         context, job = self._context, parcel.job
         with context.journal.db.writing():
             context.ledger.accept(
                 self._kind,
                 job.day,
                 outcome,
-                names=parcel.names if whole else None,
+                names=parcel.names,
                 lacking=job.lacking,
                 now=context.clock.now(),
             )
             record(context, self._kind, job, outcome, due)
-            if parcel.early:
-                why = "Sends the day again once it is over."
-                context.journal.add(automatic_request({self._kind: [job.day]}, why))
+            # The reply may have shown that this PC's clock is ahead.
+            if parcel.early or job.day >= context.today:
+                context.journal.follow_up(self._kind, job)
+            elif parcel.provisional:
+                context.journal.reopen(job)
         parcel.settled = True
 
 

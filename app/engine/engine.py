@@ -1,23 +1,22 @@
 """The tasks that do the work, under one set of settings and keys."""
 
 import asyncio
-import contextlib
 import logging
 import random
-from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 from app.buyerkiosk.client import NO_KEY, Client
 from app.core.clock import Clock
-from app.core.errors import Cause, JournalError, Problem, RequestRefusedError
-from app.core.link import Link, LinkState
+from app.core.errors import Cause, Problem
+from app.core.link import LinkState
 from app.core.readings import DataType
-from app.core.request import Request, parse_message
+from app.core.request import Request
 from app.engine import facts
 from app.engine.automatic import Automatic
 from app.engine.boundary import report_boundaries
 from app.engine.context import Context
+from app.engine.inbox import Inbox
 from app.engine.journal import Journal
 from app.engine.lane import Lane
 from app.engine.ledger import Ledger
@@ -30,9 +29,6 @@ log = logging.getLogger(__name__)
 
 TICK = 60.0
 CLOCK_TOLERANCE = 600.0
-# Requests wait here only while the journal cannot be written.
-INBOX_SIZE = 10_000
-Inbox = deque[Request | RequestRefusedError]
 
 
 def clock_problem(skew: float) -> Problem | None:
@@ -53,12 +49,7 @@ class Engine:
         rng: random.Random,
     ) -> None:
         settings = data.settings
-        client = Client(
-            settings.base_url,
-            settings.store,
-            secrets[Key.API],
-            lambda skew: self._context.report("clock", clock_problem(skew)),
-        )
+        client = Client(settings.base_url, settings.store, secrets[Key.API], self._on_skew)
         self._context: Context = Context(
             data,
             journal,
@@ -71,8 +62,6 @@ class Engine:
         )
         self._secrets = secrets
         self._inbox = inbox
-        self._mail = asyncio.Event()
-        self._doubt: Callable[[], None] = lambda: None
         self._lanes = [Lane(self._context, kind) for kind in DataType]
         self._watchers = [Watcher(self._context, kind) for kind in data.sources]
         self._automatic = Automatic(self._context)
@@ -106,55 +95,37 @@ class Engine:
                 if resident:
                     for watcher in self._watchers:
                         tasks.create_task(watcher.run())
-                    for work in (self._listen, self._file_mail, self._keep_time):
+                    for work in (self._file_mail, self._keep_time, self._automatic.run):
                         tasks.create_task(work())
-                    tasks.create_task(self._automatic.run())
         finally:
             await context.client.aclose()
             context.data.release()
 
-    async def _listen(self) -> None:
-        from app.buyerkiosk.listener import Listener
-
-        listener = Listener(
-            self._context.data.settings,
-            ably_key=self._secrets[Key.ABLY],
-            api_key=self._secrets[Key.API],
-            clock=self._context.clock,
-            on_request=self._receive,
-            on_link=self._link_changed,
-            on_gap=self._automatic.soon,
-        )
-        self._doubt = listener.doubt
-        await listener.run()
-
-    def _link_changed(self, link: Link) -> None:
-        log.info("Live requests: %s. %s", link.state, link.problem or "")
-        with contextlib.suppress(JournalError):
-            self._context.publish(replace(self._context.live, link=link))
-            self._context.report("link", link.problem if link.state is LinkState.DOWN else None)
-
-    def _receive(self, message: object) -> None:
-        try:
-            self._inbox.append(parse_message(message, self._context.data.settings.store))
-        except RequestRefusedError as refusal:
-            self._inbox.append(refusal)
-        self._mail.set()
-
     async def _file_mail(self) -> None:
-        journal = self._context.journal
+        context, inbox = self._context, self._inbox
         while True:
-            self._mail.clear()
-            while self._inbox:
-                mail = self._inbox[0]
+            inbox.changed.clear()
+            if (link := inbox.link) != context.live.link:
+                context.publish(replace(context.live, link=link))
+                context.report("link", link.problem if link.state is LinkState.DOWN else None)
+            if inbox.gap:
+                inbox.gap = False
+                self._automatic.soon()
+            while inbox.mail:
+                mail = inbox.mail[0]
                 if isinstance(mail, Request):
-                    journal.add(mail)
+                    context.journal.add(mail)
                 else:
-                    journal.refuse(mail.request_id, mail.problem.title)
-                self._inbox.popleft()
+                    context.journal.refuse(mail.request_id, mail.problem.title)
+                inbox.mail.popleft()
                 self.wake()
                 await asyncio.sleep(0)
-            await self._mail.wait()
+            await inbox.changed.wait()
+
+    def _on_skew(self, skew: float) -> None:
+        problem = clock_problem(skew)
+        self._context.skew = skew if problem else 0
+        self._context.report("clock", problem)
 
     async def _keep_time(self) -> None:
         """Timers may stand still while a PC sleeps, so the wall clock is read once a minute."""
@@ -165,6 +136,7 @@ class Engine:
             await clock.sleep(TICK)
             if abs(clock.now() - before - TICK) > TICK:
                 log.info("The PC woke, or its clock was set")
+                self._on_skew(0)
                 context.publish(replace(context.live, awake_since=clock.now()))
                 self._hurry()
                 self._automatic.soon()
@@ -178,7 +150,7 @@ class Engine:
             pruned = day
 
     def _hurry(self) -> None:
-        self._doubt()
+        self._inbox.doubt()
         self._context.journal.hurry()
         for lane in self._lanes:
             lane.hurry()

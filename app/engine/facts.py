@@ -7,8 +7,9 @@ from typing import Any, Generic, TypeVar
 
 from pydantic import TypeAdapter
 
-from app.core.catchup import Check, Suspicion
+from app.core.catchup import Suspicion
 from app.core.errors import Problem
+from app.core.evidence import Check
 from app.core.link import Link, LinkState
 from app.core.readings import DataType
 from app.engine.database import Database
@@ -28,7 +29,8 @@ class Fact(Generic[_T]):
 
     def get(self, db: Database) -> _T:
         text = db.value("SELECT value FROM facts WHERE name = ?", [self._name])
-        return self._default if text is None else self._adapter.validate_json(text)
+        with db.decoding():
+            return self._default if text is None else self._adapter.validate_json(text)
 
     def set(self, db: Database, value: _T) -> None:
         if value != self.get(db):

@@ -1,18 +1,15 @@
-"""Every change to requests and jobs.
+"""Every change to requests and jobs, once they are in the journal.
 
 A job is the upload of one day and data type, or one report of the boundary.
 
-- Each day and type has one latest job. A request shares it while it is unfinished, and otherwise
-  gets a new one, so a new request always sends again.
+- Each day and type has one latest job. `intake` says when a request shares it.
 - A job is worked on when `due` has come. With no `due`, it rests.
 - `revision` rises when a person changes what a job should do. An outcome that was worked out for
   an older revision is dropped, and the job goes again.
 - Only a person's cancelling ends unfinished work.
 """
 
-import logging
-import sqlite3
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
@@ -22,18 +19,13 @@ from pydantic import TypeAdapter
 from app.core.clock import Clock
 from app.core.outcomes import COMPLETE, TROUBLED, UNFINISHED, Outcome, State
 from app.core.readings import DataType
-from app.core.request import BOUNDARY, Origin, Request, new_id
-from app.core.text import span_text
+from app.core.request import BOUNDARY, Request, automatic_request
+from app.engine import intake
 from app.engine.database import Database
-
-log = logging.getLogger(__name__)
 
 KEPT_REQUESTS = 10_000
 KEPT_SECONDS = 400 * 86400
 KEPT_BAD_LINES = 100
-# A day that was sent a moment ago waits for a burst of requests to end, and then goes once more.
-BURST_LULL = 2.0
-LONGEST_BURST = 30.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,6 +47,8 @@ class Job(Ticket):
     # A person asked for this day before it had ended.
     early: bool
     lacking: bool
+    # The digest of what was sent from a provisional reading, and is yet to be compared.
+    sent_digest: str
 
 
 @cache
@@ -66,124 +60,46 @@ def among(states: Iterable[State]) -> str:
     return f"state IN ({', '.join(repr(state.value) for state in sorted(states))})"
 
 
+def _not_on(days: Iterable[date]) -> str:
+    return f"day NOT IN ({', '.join(repr(day.isoformat()) for day in days)})"
+
+
 class Journal:
     def __init__(self, db: Database, clock: Clock) -> None:
         self.db = db
         self._clock = clock
 
-    def add(self, request: Request, *, today: date | None = None) -> bool:
-        """False for a request that is already here. `today` may go before it has ended."""
+    def add(self, request: Request, *, today: date | None = None) -> None:
+        """`today` may go before it has ended."""
+        intake.add(self.db, request, self._clock.now(), today)
+
+    def follow_up(self, kind: DataType, job: Job) -> None:
+        """A job of its own sends a day again once it is over; the early one keeps its outcome."""
+        request = automatic_request({kind: [job.day]}, "Sends the day again once it is over.")
         with self.db.writing(durable=True) as sql:
-            added = sql.execute(
-                "INSERT OR IGNORE INTO requests"
-                " (request_id, origin, received_at, first_day, last_day, types, notes)"
-                " VALUES (?, ?, ?, ?, ?, ?, ?)",
-                [
-                    request.request_id,
-                    request.origin,
-                    self._clock.now(),
-                    request.start.isoformat(),
-                    request.end.isoformat(),
-                    ",".join(request.days),
-                    "\n".join(request.notes),
-                ],
+            sql.execute(
+                "UPDATE jobs SET latest = 0, due = NULL WHERE id = ? AND state = 'partial'",
+                [job.id],
             )
-            if not added.rowcount:
-                return False
-            jobs = [
-                self._share(sql, request, kind, day, early=day == today)
-                for kind, days in request.days.items()
-                for day in days
-            ]
-            if request.report_boundary:
-                jobs.append(self._create(sql, BOUNDARY, None, 0, request.paths.get(BOUNDARY)))
-            sql.executemany("INSERT INTO links VALUES (?, ?)", [(added.lastrowid, j) for j in jobs])
-        span = span_text(request.start, request.end)
-        log.info("Request %s: %s, %s", request.request_id, ", ".join(request.days), span)
-        return True
+            self.add(replace(request, send_valid=job.send_valid))
 
     def refuse(self, request_id: str | None, reason: str) -> None:
-        request_id = request_id or new_id("unnamed")
-        with self.db.writing() as sql:
-            sql.execute(
-                "INSERT OR IGNORE INTO requests (request_id, origin, received_at, refusal)"
-                " VALUES (?, ?, ?, ?)",
-                [request_id, Origin.SERVER, self._clock.now(), reason],
-            )
-        log.warning("Request %s was refused: %s", request_id, reason)
+        intake.refuse(self.db, request_id, reason, self._clock.now())
 
-    def _share(
-        self, sql: sqlite3.Connection, request: Request, kind: DataType, day: date, early: bool
-    ) -> int:
-        now = self._clock.now()
-        job, state, since, due = sql.execute(
-            "SELECT id, state, since, due FROM jobs WHERE latest AND kind = ? AND day = ?",
-            [kind, day.isoformat()],
-        ).fetchone() or (0, None, 0, 0)
-        just_sent = state == State.SENT or (state == State.QUEUED and due > now)
-        in_burst = request.origin is Origin.SERVER and 0 <= now - since < LONGEST_BURST
-        due = now + BURST_LULL if just_sent and in_burst else 0
-        path, valid, lacking = request.paths.get(kind), request.send_valid, request.lacking
-        if state not in UNFINISHED:
-            sql.execute("UPDATE jobs SET latest = 0 WHERE id = ?", [job])
-            return self._create(sql, kind, day, due, path, valid, early, lacking)
-        sql.execute(
-            "UPDATE jobs SET state = 'queued', due = :due, path = :path,"
-            " revision = revision + (:valid > send_valid OR :early > early),"
-            " send_valid = send_valid OR :valid, early = early OR :early,"
-            " lacking = lacking OR :lacking WHERE id = :job",
-            {
-                "job": job,
-                "due": due,
-                "path": path,
-                "valid": valid,
-                "early": early,
-                "lacking": lacking,
-            },
-        )
-        return int(job)
-
-    def _create(
-        self,
-        sql: sqlite3.Connection,
-        kind: str,
-        day: date | None,
-        due: float,
-        path: str | None,
-        send_valid: bool = False,
-        early: bool = False,
-        lacking: bool = False,
-    ) -> int:
-        created = sql.execute(
-            "INSERT INTO jobs (kind, day, due, path, send_valid, early, lacking, since)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-            [
-                kind,
-                day and day.isoformat(),
-                due,
-                path,
-                send_valid,
-                early,
-                lacking,
-                self._clock.now(),
-            ],
-        )
-        assert created.lastrowid
-        return created.lastrowid
-
-    def due(self, kind: DataType, busy: Collection[int], most: int) -> list[Job]:
+    def due(self, kind: DataType, busy: Collection[date], most: int) -> list[Job]:
         """Fresh work first, so that a day that always fails keeps no other waiting."""
         rows = self.db.rows(
             "SELECT id, revision, failures, path, approved, day, state = 'queued', send_valid,"
-            " early, lacking FROM jobs WHERE kind = ? AND due <= ?"
-            " ORDER BY state != 'queued', failures, day LIMIT ?",
-            [kind, self._clock.now(), most + len(busy)],
+            " early, lacking, iif(provisional, digest, '') FROM jobs"
+            f" WHERE kind = ? AND due <= ? AND {_not_on(busy)}"
+            " ORDER BY state != 'queued', provisional, failures, day LIMIT ?",
+            [kind, self._clock.now(), most],
         )
-        return [
-            Job(job, revision, failures, path, approved, date.fromisoformat(day), *map(bool, flags))
-            for job, revision, failures, path, approved, day, *flags in rows
-            if job not in busy
-        ][:most]
+        with self.db.decoding():
+            return [
+                Job(job, revision, failures, path, approved, date.fromisoformat(day), *rest)
+                for job, revision, failures, path, approved, day, *rest in rows
+            ]
 
     def due_boundaries(self) -> list[Ticket]:
         rows = self.db.rows(
@@ -208,20 +124,38 @@ class Journal:
             sql.execute(
                 "UPDATE jobs SET since = iif(:state = 'waiting' AND failures, since, :now),"
                 " state = :state, cause = :cause, digest = :digest, outcome = :outcome, due = :due,"
-                " failures = iif(:failed, failures + 1, 0), early = early AND :state = 'waiting'"
+                " failures = iif(:failed, failures + 1, 0), early = early AND :state = 'waiting',"
+                " provisional = 0"
                 " WHERE id = :job AND revision = :revision",
                 {"job": job.id, "revision": job.revision, "due": due, "failed": failed}
                 | self._columns(outcome),
             )
 
-    def defer(self, kind: DataType, outcome: Outcome, busy: Collection[int]) -> None:
+    def reopen(self, job: Job) -> None:
+        """Keep a job that was settled on a provisional reading open, for a second look."""
+        with self.db.writing() as sql:
+            sql.execute(
+                "UPDATE jobs SET state = 'queued', due = 0, provisional = 1"
+                " WHERE id = ? AND revision = ? AND due IS NULL",
+                [job.id, job.revision],
+            )
+
+    def confirm(self, job: Job) -> None:
+        """The second look agreed, so the job gets back the outcome that it was settled with."""
+        with self.db.writing() as sql:
+            sql.execute(
+                "UPDATE jobs SET state = json_extract(outcome, '$.state'), due = NULL,"
+                " provisional = 0 WHERE id = ? AND revision = ? AND provisional",
+                [job.id, job.revision],
+            )
+
+    def defer(self, kind: DataType, outcome: Outcome, busy: Collection[date]) -> None:
         """Mark queued jobs as waiting, untried, because the server is not taking their type."""
         with self.db.writing() as sql:
             sql.execute(
                 "UPDATE jobs SET since = iif(failures, since, :now), state = :state,"
-                " cause = :cause, digest = :digest, outcome = :outcome"
-                " WHERE latest AND kind = :kind AND state = 'queued'"
-                f" AND id NOT IN ({', '.join(map(str, busy))})",
+                " cause = :cause, digest = :digest, outcome = :outcome, provisional = 0"
+                f" WHERE latest AND kind = :kind AND state = 'queued' AND {_not_on(busy)}",
                 {"kind": kind} | self._columns(outcome),
             )
 
@@ -250,17 +184,20 @@ class Journal:
                 [(kind,) for kind in sources],
             )
 
-    def requeue(
-        self, jobs: Iterable[int], *, send_valid: bool = False, approve: bool = False
-    ) -> None:
-        """`approve` lifts a hold, for the data as it was when the hold was shown."""
+    def requeue(self, jobs: Iterable[int], *, send_valid: bool = False) -> None:
         with self.db.writing(durable=True) as sql:
             sql.executemany(
                 "UPDATE jobs SET state = 'queued', due = 0, revision = revision + 1,"
-                " send_valid = send_valid OR ?, approved = iif(?, digest, approved)"
-                " WHERE id = ? AND latest AND state != 'sent'",
-                [(send_valid, approve, job) for job in jobs],
+                " send_valid = send_valid OR ? WHERE id = ? AND latest AND state != 'sent'",
+                [(send_valid, job) for job in jobs],
             )
+
+    def approve(self, digests: Mapping[int, str]) -> None:
+        """Lift each job's hold, for as long as its source gives that digest."""
+        with self.db.writing(durable=True) as sql:
+            approvals = [(digest, job) for job, digest in digests.items()]
+            sql.executemany("UPDATE jobs SET approved = ? WHERE id = ?", approvals)
+            self.requeue(digests)
 
     def retry(self, request_id: str) -> None:
         with self.db.writing(durable=True) as sql:
@@ -293,7 +230,7 @@ class Journal:
         with self.db.writing(durable=True) as sql:
             sql.executemany(
                 "UPDATE jobs SET state = 'cancelled', due = NULL, cause = NULL, outcome = NULL,"
-                f" revision = revision + 1 WHERE id = ? AND {among(UNFINISHED)}",
+                f" provisional = 0, revision = revision + 1 WHERE id = ? AND {among(UNFINISHED)}",
                 [(job,) for job in jobs],
             )
 

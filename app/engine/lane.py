@@ -8,14 +8,17 @@ import contextlib
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import date
 
 from app.core.backoff import LONGEST_QUICK_WAIT, MAX_IN_FLIGHT, QUICK_TRIES
 from app.core.clock import end_of
 from app.core.errors import ServerError, SourceError, TransientError
+from app.core.evidence import Coverage
 from app.core.outcomes import Outcome, State
 from app.core.prepare import Upload, prepare
-from app.core.readings import DataType
+from app.core.readings import Close, DataType, Lines
 from app.engine import facts
+from app.engine.automatic import take_check
 from app.engine.context import Context
 from app.engine.delivery import Delivery, Parcel, record
 from app.engine.journal import Job
@@ -41,11 +44,13 @@ class Lane:
         self._context = context
         self._kind = kind
         self._alarm = context.alarm()
-        self._busy: set[int] = set()
+        # Days, not jobs: a new job for a day must not overtake the upload of an older one.
+        self._busy: set[date] = set()
         # One more than can be in flight, so that the next POST is always ready.
         self._room = asyncio.Semaphore(MAX_IN_FLIGHT + 1)
         self._streak = 0
         self._outage: _Outage | None = None
+        self._had: Coverage | None = None
 
     def hurry(self) -> None:
         self._outage = self._outage and replace(self._outage, probes=0, until=0)
@@ -100,6 +105,9 @@ class Lane:
                         return
                     if isinstance(prepared, Outcome):
                         self._settle(job, prepared)
+                    elif prepared.outcome.digest == job.sent_digest:
+                        context.journal.confirm(job)
+                        context.wake()
                     elif doubt:
                         self._settle(
                             job, replace(prepared.outcome, state=State.HELD, problem=doubt)
@@ -132,7 +140,7 @@ class Lane:
                 if self._kind not in context.data.sources:
                     self._settle(job, Outcome(State.NO_SOURCE))
                 elif job.day >= today and not job.early:
-                    due = end_of(job.day, context.data.zone)
+                    due = end_of(job.day, context.data.zone) + context.ahead
                     record(context, self._kind, job, Outcome(State.DAY_OPEN), due)
                 else:
                     sendable.append(job)
@@ -141,11 +149,12 @@ class Lane:
     async def _safest_first(self, jobs: list[Job]) -> list[Job]:
         """A mapping is tried on a day that the server lacks, where a wrong one blanks nothing."""
         context = self._context
-        if len(jobs) > 1 and not any(job.lacking for job in jobs):
+        if not any(job.lacking for job in jobs):
+            # This also notes where the server's newest close stood before this app sent any.
             with contextlib.suppress(ServerError):
-                has = await context.sender.send(lambda: context.client.coverage(self._kind), 1)
-                if (oldest := has.oldest) and (newest := has.newest):
-                    return sorted(jobs, key=lambda job: oldest <= job.day <= newest)
+                self._had = self._had or (await take_check(context, tries=1)).coverage[self._kind]
+            if self._had and (oldest := self._had.oldest) and (newest := self._had.newest):
+                return sorted(jobs, key=lambda job: oldest <= job.day <= newest)
         return sorted(jobs, key=lambda job: not job.lacking)
 
     def _reader(self, jobs: Sequence[Job]) -> Callable[[], Iterator[tuple[Job, Parcel | Outcome]]]:
@@ -154,6 +163,8 @@ class Lane:
         packed = context.ledger.names(kind, by_day)
 
         def read() -> Iterator[tuple[Job, Parcel | Outcome]]:
+            if any(job.sent_digest for job in jobs):
+                context.data.sources[kind].survey()
             for day, found in context.data.sources[kind].read(sorted(by_day)):
                 job, before = by_day[day], unpack(packed.get(day))
                 ready = prepare(
@@ -168,8 +179,9 @@ class Lane:
                 if isinstance(ready, Upload):
                     names = pack(ready.names)
                     in_doubt = pack({*before, *ready.names}) if before else names
-                    early = day >= today
-                    yield job, Parcel(job, ready.records, ready.outcome, in_doubt, names, early)
+                    ledger = packed.get(day) or pack(()), in_doubt, names
+                    flags = day >= today, isinstance(found, Lines | Close) and found.provisional
+                    yield job, Parcel(job, ready.records, ready.outcome, *ledger, *flags)
                 else:
                     yield job, ready
 
@@ -189,14 +201,14 @@ class Lane:
         if self._outage or self._context.paused:
             self._room.release()
             return
-        jobs = {parcel.job.id for parcel in batch}
-        self._busy |= jobs
+        days = {parcel.job.day for parcel in batch}
+        self._busy |= days
 
         async def deliver() -> None:
             try:
                 await self._deliver(batch, QUICK_TRIES)
             finally:
-                self._busy -= jobs
+                self._busy -= days
                 self._room.release()
                 self._alarm.set()
 
@@ -204,13 +216,12 @@ class Lane:
 
     async def _deliver(self, batch: list[Parcel], tries: int) -> None:
         context = self._context
-        parcels = [parcel for parcel in batch if context.journal.stands(parcel.job)]
-        if not parcels:
-            return
         try:
-            await Delivery(context, self._kind, tries).send(parcels)
+            await Delivery(context, self._kind, tries).send(batch)
         except ServerError as error:
-            self._failed([parcel.job for parcel in parcels if not parcel.settled], error)
+            self._failed([parcel.job for parcel in batch if not parcel.settled], error)
+            return
+        if not any(parcel.settled for parcel in batch):
             return
         if self._outage:
             log.info("BuyerKiosk takes %s again", self._kind)

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Collection, Iterable
 from datetime import date
 
-from app.core.catchup import Accepted
+from app.core.evidence import Accepted
 from app.core.outcomes import Outcome
 from app.core.readings import DataType
 from app.engine.database import Database
@@ -25,10 +25,14 @@ class Ledger:
 
     def names(self, kind: DataType, days: Collection[date]) -> dict[date, bytes]:
         """The packed codes, or close fields, that the server may hold from this app."""
-        query = "SELECT names FROM sent WHERE kind = ? AND day = ?"
-        return {
-            day: names for day in days if (names := self._db.value(query, [kind, day.isoformat()]))
-        }
+        rows = self._db.rows(
+            "SELECT day, names FROM sent WHERE kind = ? AND day BETWEEN ? AND ?",
+            [kind, min(days).isoformat(), max(days).isoformat()],
+        )
+        with self._db.decoding():
+            packed = {date.fromisoformat(day): names for day, names in rows}
+            # Unpacked only so that damage shows here, and not in a reader's thread.
+            return {d: packed[d] for d in packed.keys() & days if zlib.decompress(packed[d])}
 
     def intend(self, kind: DataType, day: date, names: bytes) -> None:
         """Called before the POST, because the server may store what it never confirms."""
@@ -45,15 +49,14 @@ class Ledger:
         day: date,
         outcome: Outcome,
         *,
-        names: bytes | None,
+        names: bytes,
         lacking: bool,
         now: float,
     ) -> None:
-        """With no `names`, those that were intended stay."""
         records = outcome.totals.records if outcome.totals else 0
         with self._db.writing() as sql:
             sql.execute(
-                "UPDATE sent SET state = ?, digest = ?, records = ?, names = coalesce(?, names),"
+                "UPDATE sent SET state = ?, digest = ?, records = ?, names = ?,"
                 " lacking = iif(first_at IS NULL, ?, lacking), first_at = coalesce(first_at, ?),"
                 " last_at = ? WHERE kind = ? AND day = ?",
                 [outcome.state, outcome.digest, records, names, lacking, now, now, kind, str(day)],

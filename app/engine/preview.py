@@ -9,9 +9,11 @@ from app.buyerkiosk.client import Client
 from app.core import catchup
 from app.core.clock import Clock
 from app.core.errors import SourceError
+from app.core.evidence import Check, Evidence
 from app.core.outcomes import Outcome, State
 from app.core.readings import DataType, Sample
 from app.core.request import manual_days
+from app.engine.ledger import Ledger
 from app.engine.store import StoreData, ask, reading
 
 
@@ -22,6 +24,7 @@ async def preview(
     types: Collection[DataType],
     *,
     send_valid: bool = False,
+    ledger: Ledger | None = None,
 ) -> AsyncGenerator[tuple[date, DataType, Outcome], None]:
     """Each day's outcome, were the server to accept it: SENT stands for "would be sent"."""
     days = manual_days(start, end)
@@ -30,7 +33,8 @@ async def preview(
             unread = set(days)
             rest = Outcome(State.NO_SOURCE)
             if kind in data.sources:
-                outcomes = reading(partial(data.outcomes, kind, days, send_valid=send_valid))
+                sent = ledger.names(kind, days) if ledger else {}
+                outcomes = reading(partial(data.outcomes, kind, days, sent, send_valid=send_valid))
                 try:
                     async with contextlib.aclosing(outcomes):
                         async for day, outcome in outcomes:
@@ -57,6 +61,6 @@ async def first_catchup(data: StoreData, api_key: str | None, clock: Clock) -> c
         Client(data.settings.base_url, data.settings.store, api_key)
     ) as client:
         coverage = {kind: await client.coverage(kind) for kind in DataType}
-    check = catchup.Check(clock.now(), clock.today(data.zone), coverage)
+    check = Check(clock.now(), clock.today(data.zone), coverage)
     local = {kind: survey.days for kind, survey in (await data.surveys()).items()}
-    return await ask(partial(catchup.plan, catchup.Evidence([check], local, {}, data.records)))
+    return await ask(partial(catchup.plan, Evidence([check], local, {}, data.records)))

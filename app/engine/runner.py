@@ -4,14 +4,14 @@ import asyncio
 import contextlib
 import logging
 import random
-from collections import deque
 from collections.abc import Callable
 
 from app.core.backoff import pass_delay
 from app.core.clock import Clock
 from app.core.errors import AppError, Cause, JournalError, KeyStoreError, Problem
 from app.engine import facts
-from app.engine.engine import INBOX_SIZE, Engine, Inbox
+from app.engine.engine import Engine
+from app.engine.inbox import Inbox
 from app.engine.journal import Journal
 from app.engine.store import StoreData
 from app.engine.threads import in_thread
@@ -50,29 +50,37 @@ class Runner:
             self.engine.check_now()
 
     async def run(self, data: StoreData, journal: Journal, *, resident: bool) -> None:
-        inbox = self._inboxes.setdefault(journal.db.file, deque(maxlen=INBOX_SIZE))
+        inbox = self._inboxes.setdefault(journal.db.file, Inbox())
+        secrets: dict[Key, str | None] = {}
         failures = 0
-        while True:
-            try:
-                secrets = await in_thread(lambda: self._secrets(resident))
-                self.engine = Engine(data, journal, secrets, inbox, self._clock, self._rng)
-                self.engine.pause(self._paused_until)
-                async with asyncio.TaskGroup() as tasks:
-                    tasks.create_task(self.engine.run(resident=resident))
-                    tasks.create_task(self._end_pauses())
-                    # An engine that fails at once must not make the fault flicker.
-                    await self._clock.sleep(3 if self.fault else 0)
-                    self._set_fault(None)
-            except Exception as error:
-                self._set_fault(_problem_of(error), error)
-                with contextlib.suppress(JournalError):
-                    facts.LIVE.set(journal.db, facts.Live(resident=resident, fault=self.fault))
-            finally:
-                self.engine = None
-            failures += 1
-            self._hurried.clear()
-            delay = min(LONGEST_RESTART, 1 + pass_delay(failures, self._rng))
-            await self._clock.wait(self._hurried, delay)
+        async with asyncio.TaskGroup() as listening:
+            while True:
+                try:
+                    if not secrets:
+                        secrets = await in_thread(lambda: self._secrets(resident))
+                        if resident:
+                            listening.create_task(inbox.listen(data.settings, secrets, self._clock))
+                    self.engine = Engine(data, journal, secrets, inbox, self._clock, self._rng)
+                    await self._run_engine(self.engine, resident)
+                except Exception as error:
+                    self._set_fault(_problem_of(error), error)
+                    with contextlib.suppress(JournalError):
+                        facts.LIVE.set(journal.db, facts.Live(resident=resident, fault=self.fault))
+                finally:
+                    self.engine = None
+                failures += 1
+                self._hurried.clear()
+                delay = min(LONGEST_RESTART, 1 + pass_delay(failures, self._rng))
+                await self._clock.wait(self._hurried, delay)
+
+    async def _run_engine(self, engine: Engine, resident: bool) -> None:
+        engine.pause(self._paused_until)
+        async with asyncio.TaskGroup() as tasks:
+            tasks.create_task(engine.run(resident=resident))
+            tasks.create_task(self._end_pauses())
+            # An engine that fails at once must not make the fault flicker.
+            await self._clock.sleep(3 if self.fault else 0)
+            self._set_fault(None)
 
     def _secrets(self, resident: bool) -> dict[Key, str | None]:
         secrets = {Key.API: self._keys.get(Key.API), Key.ABLY: None}

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from app.core.backoff import LONGEST_QUICK_WAIT, QUICK_TRIES, Window, quick_delay
 from app.core.clock import Clock
-from app.core.errors import Problem, TransientError
+from app.core.errors import TransientError
 
 _T = TypeVar("_T")
 
@@ -21,7 +21,7 @@ class Sender:
         self._turn = asyncio.Lock()
         self._freed = asyncio.Event()
         # The server's Retry-After binds every call, not only the one that heard it.
-        self._hush: tuple[float, Problem] | None = None
+        self._hush: tuple[float, TransientError] | None = None
 
     async def send(self, post: Callable[[], Awaitable[_T]], tries: int = QUICK_TRIES) -> _T:
         for failures in range(1, tries):
@@ -45,7 +45,7 @@ class Sender:
                 self._window.busy()
             until = self._clock.now() + error.retry_after
             if error.retry_after and until > (self._hush[0] if self._hush else 0):
-                self._hush = until, error.problem
+                self._hush = until, error
             raise
         finally:
             self._in_flight -= 1
@@ -58,9 +58,11 @@ class Sender:
             self._freed.clear()
             await self._freed.wait()
             return
-        until, problem = self._hush
-        left = until - self._clock.now()
+        until, error = self._hush
+        # The clock may have been set back.
+        left = min(until - self._clock.now(), error.retry_after)
         if left > LONGEST_QUICK_WAIT:
-            raise TransientError(problem, retry_after=left)
+            self._hush = self._clock.now() + left, error
+            raise TransientError(error.problem, retry_after=left, in_doubt=False)
         self._hush = None
         await self._clock.sleep(max(left, 0))

@@ -6,13 +6,15 @@ process to look.
 
 import asyncio
 import contextlib
+import logging
 import random
-from collections.abc import Callable, Collection, Coroutine, Mapping
+from collections.abc import AsyncGenerator, Callable, Collection, Coroutine, Mapping
 from datetime import date
 from typing import Any
 
 from app.core.clock import Clock
 from app.core.errors import AppError, Cause, JournalError, Problem, SettingsError
+from app.core.outcomes import Outcome
 from app.core.readings import DataType
 from app.core.request import manual_request
 from app.core.settings import Settings
@@ -20,7 +22,9 @@ from app.engine import attention, facts
 from app.engine.attention import Action, Attention
 from app.engine.database import Database
 from app.engine.journal import Journal
+from app.engine.ledger import Ledger
 from app.engine.overview import Overview
+from app.engine.preview import preview
 from app.engine.runner import Runner
 from app.engine.store import StoreData
 from app.engine.threads import in_thread
@@ -29,6 +33,8 @@ from app.system.config import load_settings, save_settings
 from app.system.home import Home
 from app.system.instance import Instance
 from app.system.keys import Key, Keys, OsKeys
+
+log = logging.getLogger(__name__)
 
 PAUSE_SECONDS = 3600
 CONFIG_LOOK = 60
@@ -54,7 +60,8 @@ class Service:
         self._runner = Runner(self.keys, self.clock, rng or random.Random(), self._changed)
         self._observers: list[Callable[[], None]] = []
         self._opened: tuple[StoreData, Journal] | None = None
-        self._unopened = Problem(Cause.SETTINGS, "POS Catchup is not set up.")
+        # Why config.toml could not be read, when it was last tried.
+        self._unread: Problem | None = None
         self._reload = asyncio.Event()
         self._tasks: set[asyncio.Task[Any]] = set()
         self._standing_by = False
@@ -107,9 +114,9 @@ class Service:
             self._journal.db.close()
 
     def overview(self, *, running: bool = True) -> Overview:
+        broken = [attention.standing(self._unread)] if self._unread else []
         if self._opened is None:
-            broken = [attention.standing(self._unopened)] if self.home.config.exists() else []
-            return Overview(None, broken)
+            return Overview(None, broken if self.home.config.exists() else [])
         settings, db = self.data.settings, self._journal.db
         try:
             live = facts.LIVE.get(db) if running and not self._runner.fault else facts.Live()
@@ -117,7 +124,7 @@ class Service:
             faults = [attention.standing(fault)] if fault else []
             return Overview(
                 settings.store,
-                [*faults, *attention.gather(db, live, self.clock.now(), settings)],
+                [*broken, *faults, *attention.gather(db, live, self.clock.now(), settings)],
                 live.link.state,
                 live.paused_until,
                 self.views.unfinished(),
@@ -134,6 +141,14 @@ class Service:
         self._journal.add(request, today=self.today)
         self._say("resume")
         return request.request_id
+
+    def preview(
+        self, start: date, end: date, types: Collection[DataType], *, send_valid: bool = False
+    ) -> AsyncGenerator[tuple[date, DataType, Outcome], None]:
+        """What `resync` would do. It makes no journal where there is none."""
+        db = self._journal.db
+        ledger = Ledger(db) if db.file.exists() else None
+        return preview(self.data, start, end, types, send_valid=send_valid, ledger=ledger)
 
     def retry(self, request_id: str) -> None:
         self._journal.retry(request_id)
@@ -153,11 +168,10 @@ class Service:
         else:
             if action is Action.CONFIRM and item.problem.cause is Cause.UNCONFIRMED_MAPPING:
                 attention.confirm_mapping(journal.db, self.data.settings)
-            journal.requeue(
-                item.jobs,
-                send_valid=action is Action.SEND_VALID,
-                approve=action in (Action.SEND_ANYWAY, Action.CONFIRM),
-            )
+            if action in (Action.SEND_ANYWAY, Action.CONFIRM):
+                journal.approve(dict(zip(item.jobs, item.digests, strict=False)))
+            else:
+                journal.requeue(item.jobs, send_valid=action is Action.SEND_VALID)
         self._say("look" if item.jobs or action is Action.DISMISS else "check")
 
     def check_now(self) -> None:
@@ -188,6 +202,7 @@ class Service:
 
         await in_thread(save)
         self._load()
+        self._reload.set()
         if not self.instance.held:
             await self.instance.tell("reload")
 
@@ -199,7 +214,8 @@ class Service:
 
     def _parts(self) -> tuple[StoreData, Journal]:
         if self._opened is None:
-            raise SettingsError(self._unopened.title, self._unopened.remedy)
+            assert self._unread
+            raise SettingsError(self._unread.title, self._unread.remedy)
         return self._opened
 
     @property
@@ -207,20 +223,24 @@ class Service:
         return self._parts()[1]
 
     def _load(self) -> None:
-        old = self._opened and self._journal
-        self._loaded_stamp = self._config_stamp()
+        """Settings that cannot be read leave the earlier ones in force."""
+        stamp = self._config_stamp()
         try:
             settings = load_settings(self.home.config)
             data = StoreData(settings, self.keys, self.home.cache, self.clock)
         except SettingsError as error:
-            self._opened, self._unopened = None, error.problem
+            if self._opened and error.problem != self._unread:
+                log.error("%s The earlier settings stay in force.", error.problem)
+            self._unread, self._loaded_stamp = error.problem, None
         else:
+            old = self._opened and self._journal
             file = self.home.journal(settings.store, settings.base_url)
             same = old if old and old.db.file == file else None
             self._opened = data, same or Journal(Database(file, self._changed), self.clock)
-        if old and not (self._opened and self._journal is old):
-            old.db.close()
-        self._reload.set()
+            self._unread, self._loaded_stamp = None, stamp
+            if old and not same:
+                old.db.close()
+            self._reload.set()
         self._changed()
 
     def _config_stamp(self) -> object:
@@ -275,7 +295,7 @@ class Service:
                 case "quit":
                     self.quit_asked.set()
                 case "reload":
-                    self._load()
+                    self._reload.set()
                 case "check":
                     self._runner.check_now()
                 case "pause" | "resume":

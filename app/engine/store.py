@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import traceback
-from collections.abc import AsyncGenerator, Callable, Collection, Iterable, Iterator
+from collections.abc import AsyncGenerator, Callable, Collection, Iterable, Iterator, Mapping
 from datetime import date
 from pathlib import Path
 from typing import TypeVar
@@ -15,6 +15,7 @@ from app.core.outcomes import Outcome
 from app.core.prepare import outcome_of, prepare
 from app.core.readings import DataType, Survey
 from app.core.settings import Settings
+from app.engine.ledger import unpack
 from app.engine.threads import stream
 from app.sources.opening import open_source
 from app.system.config import zone_of
@@ -42,12 +43,19 @@ class StoreData:
         }
 
     def outcomes(
-        self, kind: DataType, days: Collection[date], *, send_valid: bool = False
+        self,
+        kind: DataType,
+        days: Collection[date],
+        sent: Mapping[date, bytes] | None = None,
+        *,
+        send_valid: bool = False,
     ) -> Iterator[tuple[date, Outcome]]:
-        """What would come of each day, were it sent for the first time."""
+        """What would come of each day. `sent` is from the ledger; without it, each day is new."""
         settings = self.settings.sources[kind]
-        for day, reading in self.sources[kind].read(days) if days else ():
-            yield day, outcome_of(prepare(kind, day, reading, settings, send_valid=send_valid))
+        for day, found in self.sources[kind].read(days) if days else ():
+            before = unpack(sent.get(day)) if sent else ()
+            ready = prepare(kind, day, found, settings, sent_before=before, send_valid=send_valid)
+            yield day, outcome_of(ready)
 
     def records(self, kind: DataType, days: Collection[date]) -> int:
         return sum(o.totals.records for _, o in self.outcomes(kind, days) if o.totals)

@@ -2,6 +2,7 @@
 
 import csv
 import platform
+import re
 import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -72,6 +73,7 @@ async def write_bundle(service: Service, file: Path) -> None:
         lines.append(str(error))
     # The checked settings, and not the file, whose comments may hold anything.
     settings = service.settings.model_dump_json(indent=2) if service.settings else "null"
+    settings = re.sub(r'("auth_url": "[^?"]*)\?.*"', r'\1?[hidden]"', settings)
 
     def write() -> None:
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as bundle:

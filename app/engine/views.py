@@ -1,7 +1,7 @@
 """The journal, as the window and the command line show it."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
@@ -13,7 +13,7 @@ from app.engine.database import Database
 from app.engine.journal import outcome_json
 
 _MATCHING = (
-    "instr(lower(request_id || ' ' || types || ' ' || notes || ' ' || refusal || ' '"
+    "?1 = '' OR instr(lower(request_id || ' ' || types || ' ' || notes || ' ' || refusal || ' '"
     " || CASE origin "
     + " ".join(f"WHEN '{origin}' THEN '{origin.label}'" for origin in Origin)
     + " END || ' ' || coalesce(first_day || ' ' || last_day, '')), lower(?1))"
@@ -92,7 +92,14 @@ class JobView:
         return self.kind.label if self.kind else "Earliest date"
 
 
-def job_view(job: int, kind: str, day: str | None, state: str, outcome: str | None) -> JobView:
+def job_views(db: Database, query: str, values: Sequence[object]) -> list[JobView]:
+    """`query` follows FROM, and includes the table of jobs."""
+    rows = db.rows(f"SELECT jobs.id, kind, day, state, outcome FROM {query}", values)
+    with db.decoding():
+        return [_job(*row) for row in rows]
+
+
+def _job(job: int, kind: str, day: str | None, state: str, outcome: str | None) -> JobView:
     # A job that is queued again still carries its last outcome, which no longer describes it.
     stale = outcome is None or state == State.QUEUED
     return JobView(
@@ -143,13 +150,12 @@ class Views:
 
     def jobs(self, request_id: str, offset: int = 0, limit: int = -1) -> list[JobView]:
         """By day, and then sales, buys, daily close."""
-        rows = self._db.rows(
-            "SELECT jobs.id, kind, day, state, outcome FROM requests"
-            " JOIN links ON request = requests.id JOIN jobs ON jobs.id = job"
+        return job_views(
+            self._db,
+            "requests JOIN links ON request = requests.id JOIN jobs ON jobs.id = job"
             " WHERE request_id = ? ORDER BY day, kind != 'sales', kind LIMIT ? OFFSET ?",
             [request_id, limit, offset],
         )
-        return [job_view(*row) for row in rows]
 
     def calendar(self, first: date, last: date) -> dict[tuple[date, DataType], State]:
         """A day that is left out was neither sent nor tried by this PC."""

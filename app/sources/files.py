@@ -10,7 +10,7 @@ from pathlib import Path
 
 from app.core.clock import Clock
 from app.core.errors import Problem, SourceError
-from app.core.readings import FIRST_REAL_DAY, Reading, Sample, Survey, Unreadable
+from app.core.readings import FIRST_REAL_DAY, Close, Lines, Reading, Sample, Survey, Unreadable
 from app.core.settings import CloseSettings, LineSettings
 from app.core.text import plain
 from app.sources.book import Book
@@ -59,7 +59,10 @@ class FileSource:
                 # That a day has no data can be said only once every file has been read.
                 if stock.holders(day):
                     wanted.remove(day)
-                    yield day, self._day(stock, day, wanted)
+                    found = self._day(stock, day, wanted)
+                    if isinstance(found, Lines | Close):
+                        found = replace(found, provisional=True)
+                    yield day, found
                     if wanted and len(days) - len(wanted) > _HEAD_START:
                         stock.take(stock.cheap(_CATCH_UP), wanted)
             if wanted:

@@ -106,11 +106,12 @@ class LineLayout:
         return bool(code) and " " not in code and (bool(described) or self._is_filled(row))
 
     def read(self, day: Rows) -> list[Part]:
-        bad = [self._bad(day, n, row, self._date_fault(row)) for n, row in day.undated]
+        bad = [self._bad(day, n, row, self._date_fault(row), True) for n, row in day.undated]
         lines: list[Line] = []
         notes: list[str] = []
         if day.rows:
             rows, faults = self._squared(day)
+            askew = set(faults)
             columns = list(zip(*rows, strict=True))
             codes = cells.texts(columns[self._at["code"]])
             suspects = _suspects(codes)
@@ -137,7 +138,7 @@ class LineLayout:
                 if self._is_sum([rows[n] for n in kept]):
                     left_out.add(kept[-1])
             for n in sorted(faults.keys() - left_out):
-                bad.append(self._bad(day, day.numbers[n], rows[n], faults[n]))
+                bad.append(self._bad(day, day.numbers[n], rows[n], faults[n], n in askew))
             if left_out := left_out | faults.keys():
                 lines = [line for n, line in enumerate(lines) if n not in left_out]
         return [Lines(lines, bad, notes)] if lines or bad else []
@@ -258,6 +259,6 @@ class LineLayout:
         why = f"cannot be read{quoted(written)}" if written else "is blank"
         return f"{self._called('date')} {why}"
 
-    def _bad(self, day: Rows, number: int, row: Row, reason: str) -> BadLine:
+    def _bad(self, day: Rows, number: int, row: Row, reason: str, askew: bool) -> BadLine:
         code = cells.identifier(self._text(row, "code"))
-        return BadLine(day.place, number, plain(code), reason)
+        return BadLine(day.place, number, plain(code), reason, askew)

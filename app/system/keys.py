@@ -9,6 +9,9 @@ from app.core.errors import Cause, KeyStoreError, Problem, SettingsError
 from app.system.home import Home
 from app.system.logs import hide
 
+# Windows' credential store takes 1,280.
+MAX_SECRET = 1000
+
 
 class Key(StrEnum):
     API = "api"
@@ -29,10 +32,12 @@ def clean_secret(key: Key, typed: str) -> str:
     secret = secret.rstrip("\r\n") if key is Key.ODBC else secret.strip()
     if not secret:
         raise SettingsError("Nothing was entered.")
+    if len(secret) > MAX_SECRET:
+        raise SettingsError(f"That is longer than {MAX_SECRET:,} characters, so it is no key.")
     if key is Key.API and not re.fullmatch(r"[A-Za-z0-9]{60}", secret):
+        has = "other signs" if len(secret) == 60 else f"{len(secret)} characters"
         raise SettingsError(
-            f"An API key is 60 letters and digits; this has {len(secret)} characters.",
-            "Copy the whole key again.",
+            f"An API key is 60 letters and digits; this has {has}.", "Copy the whole key again."
         )
     if key is Key.ABLY and not re.fullmatch(r"[!-9;-~]+:[!-9;-~]+", secret):
         raise SettingsError("An Ably key looks like name.id:secret.", "Copy the whole key again.")

@@ -10,7 +10,7 @@ import logging
 import random
 import selectors
 import tempfile
-from collections import Counter, deque
+from collections import Counter
 from dataclasses import dataclass, field
 from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
@@ -18,14 +18,15 @@ from pathlib import Path
 from unittest import mock
 
 from app.buyerkiosk.replies import CloseReply
-from app.core.catchup import Coverage
 from app.core.clock import Clock, days_between
 from app.core.errors import Cause, Problem, TransientError
+from app.core.evidence import Coverage
 from app.core.readings import Close, DataType, Lines, Survey
 from app.core.request import manual_request
 from app.core.settings import Settings
 from app.engine.database import Database
 from app.engine.engine import Engine
+from app.engine.inbox import Inbox
 from app.engine.journal import Journal
 from app.engine.store import StoreData
 from app.engine.views import Views
@@ -138,7 +139,7 @@ async def play(server, stores, rng_type, folder):
     for seed, journal in enumerate(journals):
         journal.add(manual_request(server.days[0], server.days[-1], DataType))
         engine = Engine(
-            data, journal, {Key.API: "k", Key.ABLY: None}, deque(), clock, rng_type(seed)
+            data, journal, {Key.API: "k", Key.ABLY: None}, Inbox(), clock, rng_type(seed)
         )
         tasks.append(asyncio.create_task(engine.run(resident=True)))
     await clock.sleep(server.back_at)

@@ -9,8 +9,8 @@ from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
 from app.buyerkiosk.client import Client
-from app.core.catchup import Coverage
 from app.core.errors import Cause, RejectedError, TransientError
+from app.core.evidence import Coverage
 from app.core.readings import DataType
 from app.core.settings import Settings
 from app.engine.checks import check_server

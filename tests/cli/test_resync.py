@@ -85,3 +85,23 @@ def test_wrong_usage_exits_2(tmp_path, capsys, args, words):
     except SystemExit as stop:
         code = stop.code
     assert (code, words in capsys.readouterr().err) == (2, True)
+
+
+async def test_a_dry_run_foresees_a_hold_and_approve_lifts_it(shop, program):
+    args = ("resync", ago(3), ago(3), "--types", "sales", "--json")
+    await program(*args)
+    shop.rewrite(SALES, ago(3), shop.rows(SALES, ago(3))[:2])
+    results = [await program(*args, "--dry-run"), await program(*args)]
+    assert [(result.code, result.json["days"][0]["state"]) for result in results] == [
+        (1, "held")
+    ] * 2
+    [item] = (await program("status", "--json")).json["attention"]
+    assert (await program("approve", "other")).code == 2
+    assert (await program("approve", item["approval"])).code == 0
+    assert (await program(*args)).code == 0
+
+
+async def test_a_mistyped_year_can_be_cancelled(program):
+    waiting = await program("resync", "2099-01-01", "2099-01-02", "--json")
+    assert (await program("cancel", waiting.json["request_id"])).code == 0
+    assert (waiting.code, (await program("status")).code) == (1, 0)

@@ -5,7 +5,8 @@ from datetime import date, timedelta
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.core.catchup import Accepted, Check, Coverage, Evidence, plan
+from app.core.catchup import plan
+from app.core.evidence import Accepted, Check, Coverage, Evidence
 from app.core.readings import DataType
 
 TODAY = date(2026, 6, 1)

@@ -113,3 +113,30 @@ async def test_an_unplugged_folder_is_not_no_data_and_goes_when_it_is_back(shop)
     await shop.completes(request, step=30)
     assert shop.differences(span(4, 3)) == []
     await shop.until(lambda: not shop.attention(), step=30)
+
+
+async def test_a_mapping_is_tried_anew_for_another_folder_and_empty_days_cost_no_posts(shop):
+    await shop.start()
+    await shop.resync(ago(120), ago(20), [CLOSE])
+    assert len(shop.server.posts) == 4
+    (other := shop.exports / "other").mkdir()
+    for day in span(5, 1):
+        (other / f"{day}.csv").write_text(f"date,cashActual,a,b,c\n{day},1,2,3,4\n")
+    shop.configure(daily_close={"path": str(other)})
+    await shop.service.apply(None)
+    assert (await shop.resync(ago(5), ago(1), [CLOSE])).result == "4 held, 1 sent"
+
+
+async def test_an_earliest_date_in_the_future_is_never_reported(shop):
+    shop.configure(earliest_date=ago(-9000))
+    await shop.start()
+    request = await shop.ask(ago(3), types=[], report_boundary=True)
+    assert (request.counts, shop.server.db.boundary) == ({State.HELD: 1}, None)
+
+
+async def test_a_row_whose_cells_have_shifted_puts_no_name_in_the_journal(shop):
+    text = f"date,customer,code,price\n{ago(3)},Ann,A1,5\n{ago(3)},Quill, Zebulon,A2,6\n"
+    shop.file(SALES, ago(3)).write_text(text)
+    await shop.start()
+    [outcome] = shop.outcomes(await shop.ask(ago(3), types=[SALES]))
+    assert [(line.row, line.code) for line in outcome.bad] == [(3, "")]

@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from app.core.errors import Cause, JournalError
+from app.core.errors import Cause, JournalError, Problem
 from app.core.outcomes import Outcome, State
 from app.core.request import manual_request
 from app.engine import database
@@ -114,3 +114,28 @@ def test_pruning_keeps_the_newest_requests_and_all_open_work(tmp_path, monkeypat
         kept = Views(db).requests()
         assert (len(kept), kept[-1].request_id) == (6, first.request_id)
         assert db.value("SELECT count(*) FROM jobs") == 11
+
+
+async def test_the_app_keeps_listening_while_the_journal_cannot_be_written(shop, monkeypatch):
+    def full(*_, **__):
+        raise JournalError(Problem(Cause.JOURNAL, "The disk is full."))
+
+    await shop.start(listening=True)
+    with monkeypatch.context() as patch:
+        patch.setattr(Database, "writing", full)
+        await shop.publish(ago(3))
+        await shop.until(lambda: shop.service.fault, step=0)
+        await shop.publish(ago(5))
+    await shop.until(lambda: not shop.differences([ago(3), ago(5)]))
+
+
+@pytest.mark.parametrize("byte", [b"#", b"\xff"])
+async def test_damage_inside_a_value_is_set_aside_too(shop, byte):
+    await shop.start()
+    await shop.resync(ago(3))
+    await shop.stop()
+    file = journal_file(shop)
+    file.write_bytes(file.read_bytes().replace(b'{"awake_since"', byte + b'"awake_since"'))
+    await shop.start()
+    await shop.until(lambda: any("set aside" in item.problem.title for item in shop.attention()))
+    assert (await shop.ask(ago(4))).complete

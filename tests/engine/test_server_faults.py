@@ -144,3 +144,13 @@ async def test_buys_share_a_post_in_whole_days_up_to_5000_records(shop):
     await shop.start()
     await shop.resync(ago(5), ago(1), [BUYS])
     assert sorted(post.records for post in shop.server.posts) == [2000, 4000, 4000]
+
+
+async def test_a_clock_set_back_does_not_stretch_retry_after(shop):
+    shop.server.faults.retry_after = 30
+    shop.server.faults.next(429)
+    await shop.start()
+    request = await shop.resync(ago(3), types=[SALES])
+    shop.clock.advance(-86400)
+    shop.service.check_now()
+    await shop.completes(request, step=1)

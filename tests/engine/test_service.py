@@ -43,3 +43,13 @@ async def test_an_export_holds_no_formula(shop, tmp_path):
     export_csv(tmp_path / "out.csv", [(request.request_id, jobs)])
     row = (tmp_path / "out.csv").read_text("utf-8-sig").splitlines()[1]
     assert row.startswith(f"'=cmd|' /C calc'!A0,{ago(3)},Sales,Sent,10,10,")
+
+
+async def test_a_mistake_in_the_settings_is_told_and_the_earlier_ones_go_on(shop, caplog):
+    await shop.start(listening=True)
+    shop.home.config.write_text("auto_catchupp = true\n" + shop.home.config.read_text())
+    [item] = await shop.until(shop.attention)
+    assert ("auto_catchupp" in item.problem.title, "auto_catchupp" in caplog.text) == (True, True)
+    assert (await shop.ask(ago(3))).complete
+    shop.configure()
+    await shop.until(lambda: not shop.attention())

@@ -36,6 +36,7 @@ class Shop:
         self.clock = ManualClock(NOON, skip=1.5)
         self.keys = MemoryKeys({Key.API: server.api_key, Key.ABLY: server.ably.key})
         self.service = None
+        self.checks = []
         self.stock()
         self.configure()
 
@@ -49,6 +50,7 @@ class Shop:
         write_config(self.home.folder, self.server, self.exports, **settings)
 
     async def start(self, *, listening=False):
+        self.checks.clear()
         self.service = Service(self.home, keys=self.keys, clock=self.clock, rng=random.Random(0))
         self.service.start()
         await until(lambda: self.service.instance.held)
@@ -78,6 +80,11 @@ class Shop:
 
     async def completes(self, request, step=5):
         await self.until(lambda: self.request(request.request_id).complete, step)
+
+    async def checked(self, day=TODAY):
+        """Waits for an automatic check on that day, and for the quick tries of what it sends."""
+        await self.until(lambda: day in self.checks, step=1)
+        await self.until(lambda: "queued" not in self.service.overview().unfinished, step=0.1)
 
     async def until(self, condition, step=5):
         return await until(condition, self.clock, step)

@@ -1,0 +1,60 @@
+"""What the listener has heard. It outlives an engine, which stops while the disk is full."""
+
+import asyncio
+import logging
+from collections import deque
+from collections.abc import Callable, Mapping
+
+from app.core.clock import Clock
+from app.core.errors import RequestRefusedError
+from app.core.link import Link, LinkState
+from app.core.request import Request, parse_message
+from app.core.settings import Settings
+from app.system.keys import Key
+
+log = logging.getLogger(__name__)
+
+MOST_UNFILED = 10_000
+
+
+class Inbox:
+    def __init__(self) -> None:
+        self.mail: deque[Request | RequestRefusedError] = deque(maxlen=MOST_UNFILED)
+        self.link = Link(LinkState.OFF)
+        # Messages may have been missed.
+        self.gap = False
+        self.changed = asyncio.Event()
+        self.doubt: Callable[[], None] = lambda: None
+
+    async def listen(
+        self, settings: Settings, secrets: Mapping[Key, str | None], clock: Clock
+    ) -> None:
+        from app.buyerkiosk.listener import Listener
+
+        def on_request(message: object) -> None:
+            try:
+                self.mail.append(parse_message(message, settings.store))
+            except RequestRefusedError as refusal:
+                self.mail.append(refusal)
+            self.changed.set()
+
+        listener = Listener(
+            settings,
+            ably_key=secrets[Key.ABLY],
+            api_key=secrets[Key.API],
+            clock=clock,
+            on_request=on_request,
+            on_link=self._on_link,
+            on_gap=self._on_gap,
+        )
+        self.doubt = listener.doubt
+        await listener.run()
+
+    def _on_link(self, link: Link) -> None:
+        log.info("Live requests: %s. %s", link.state, link.problem or "")
+        self.link = link
+        self.changed.set()
+
+    def _on_gap(self) -> None:
+        self.gap = True
+        self.changed.set()
