@@ -107,6 +107,10 @@ class PracticeAbly:
         for peer in self.peers:
             peer.silent = True
 
+    def drop_history(self) -> None:
+        """As if two minutes had passed: nothing published so far is rewound."""
+        self._history.clear()
+
     def forget(self) -> None:
         """No connection made so far can be resumed."""
         self._ended.clear()

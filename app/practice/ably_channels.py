@@ -103,6 +103,9 @@ class History:
         self._kept.append(Kept(self.serial, self._clock.now(), channel, message))
         return self._kept[-1]
 
+    def clear(self) -> None:
+        self._kept.clear()
+
     def rewind(self, channel: str) -> list[Kept]:
         return [kept for kept in self._fresh() if kept.channel == channel][-MOST_REWOUND:]
 

@@ -111,6 +111,7 @@ class Control:
         self._server.posts.clear()
         self._server.peak_in_flight = self._server.in_flight
         self._published = None
+        self._server.ably.drop_history()
         if rows:
             self._server.db.clear()
 
