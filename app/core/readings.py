@@ -83,8 +83,9 @@ class Lines:
     lines: Sequence[Line]
     bad: Sequence[BadLine] = ()
     notes: Sequence[str] = ()
-    # Some files were unread, being named for other days. It holds once a survey has read them.
-    provisional: bool = field(default=False, compare=False)
+    # Set if files named for other days were unread: the stamp that the day should have after a
+    # survey, if none of them bears on it.
+    provisional: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +97,7 @@ class Close:
     recognised: Mapping[str, str]
     file: str = ""
     notes: Sequence[str] = ()
-    provisional: bool = field(default=False, compare=False)
+    provisional: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)

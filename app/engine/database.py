@@ -44,7 +44,7 @@ MIGRATIONS = [
         early INTEGER NOT NULL DEFAULT 0,
         lacking INTEGER NOT NULL DEFAULT 0,
         approved TEXT NOT NULL DEFAULT '',
-        provisional INTEGER NOT NULL DEFAULT 0,
+        provisional TEXT NOT NULL DEFAULT '',
         since REAL NOT NULL,
         cause TEXT,
         digest TEXT NOT NULL DEFAULT '',

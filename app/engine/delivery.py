@@ -37,7 +37,7 @@ class Parcel:
     names: bytes
     # The day had not ended when it was read.
     early: bool
-    provisional: bool
+    provisional: str
     # The server may hold some of it.
     reached: bool = False
     settled: bool = False
@@ -222,7 +222,7 @@ class Delivery:
             if parcel.early or job.day >= context.today:
                 context.journal.follow_up(self._kind, job)
             elif parcel.provisional:
-                context.journal.reopen(job)
+                context.journal.reopen(job, parcel.provisional)
         parcel.settled = True
 
 

@@ -90,7 +90,7 @@ def _jobs(
         new,
     )
     sql.executemany(
-        "UPDATE jobs SET state = 'queued', provisional = 0, due = ?, early = early OR ?, path = ?,"
+        "UPDATE jobs SET state = 'queued', provisional = '', due = ?, early = early OR ?, path = ?,"
         " send_valid = send_valid OR ?, lacking = lacking OR ?, revision = revision + ?"
         " WHERE id = ?",
         shared,

@@ -47,8 +47,9 @@ class Job(Ticket):
     # A person asked for this day before it had ended.
     early: bool
     lacking: bool
-    # The digest of what was sent from a provisional reading, and is yet to be compared.
-    sent_digest: str
+    # Set if the day was sent from a provisional reading, whose digest is then `digest`.
+    provisional: str
+    digest: str
 
 
 @cache
@@ -90,9 +91,9 @@ class Journal:
         """Fresh work first, so that a day that always fails keeps no other waiting."""
         rows = self.db.rows(
             "SELECT id, revision, failures, path, approved, day, state = 'queued', send_valid,"
-            " early, lacking, iif(provisional, digest, '') FROM jobs"
+            " early, lacking, provisional, digest FROM jobs"
             f" WHERE kind = ? AND due <= ? AND {_not_on(busy)}"
-            " ORDER BY state != 'queued', provisional, failures, day LIMIT ?",
+            " ORDER BY state != 'queued', provisional != '', failures, day LIMIT ?",
             [kind, self._clock.now(), most],
         )
         with self.db.decoding():
@@ -125,19 +126,19 @@ class Journal:
                 "UPDATE jobs SET since = iif(:state = 'waiting' AND failures, since, :now),"
                 " state = :state, cause = :cause, digest = :digest, outcome = :outcome, due = :due,"
                 " failures = iif(:failed, failures + 1, 0), early = early AND :state = 'waiting',"
-                " provisional = 0"
+                " provisional = ''"
                 " WHERE id = :job AND revision = :revision",
                 {"job": job.id, "revision": job.revision, "due": due, "failed": failed}
                 | self._columns(outcome),
             )
 
-    def reopen(self, job: Job) -> None:
+    def reopen(self, job: Job, stamp: str) -> None:
         """Keep a job that was settled on a provisional reading open, for a second look."""
         with self.db.writing() as sql:
             sql.execute(
-                "UPDATE jobs SET state = 'queued', due = 0, provisional = 1"
+                "UPDATE jobs SET state = 'queued', due = 0, provisional = ?"
                 " WHERE id = ? AND revision = ? AND due IS NULL",
-                [job.id, job.revision],
+                [stamp, job.id, job.revision],
             )
 
     def confirm(self, job: Job) -> None:
@@ -145,7 +146,7 @@ class Journal:
         with self.db.writing() as sql:
             sql.execute(
                 "UPDATE jobs SET state = json_extract(outcome, '$.state'), due = NULL,"
-                " provisional = 0 WHERE id = ? AND revision = ? AND provisional",
+                " provisional = '' WHERE id = ? AND revision = ? AND provisional != ''",
                 [job.id, job.revision],
             )
 
@@ -154,7 +155,7 @@ class Journal:
         with self.db.writing() as sql:
             sql.execute(
                 "UPDATE jobs SET since = iif(failures, since, :now), state = :state,"
-                " cause = :cause, digest = :digest, outcome = :outcome, provisional = 0"
+                " cause = :cause, digest = :digest, outcome = :outcome, provisional = ''"
                 f" WHERE latest AND kind = :kind AND state = 'queued' AND {_not_on(busy)}",
                 {"kind": kind} | self._columns(outcome),
             )
@@ -230,7 +231,7 @@ class Journal:
         with self.db.writing(durable=True) as sql:
             sql.executemany(
                 "UPDATE jobs SET state = 'cancelled', due = NULL, cause = NULL, outcome = NULL,"
-                f" provisional = 0, revision = revision + 1 WHERE id = ? AND {among(UNFINISHED)}",
+                f" provisional = '', revision = revision + 1 WHERE id = ? AND {among(UNFINISHED)}",
                 [(job,) for job in jobs],
             )
 

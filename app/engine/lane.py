@@ -23,7 +23,7 @@ from app.engine.context import Context
 from app.engine.delivery import Delivery, Parcel, record
 from app.engine.journal import Job
 from app.engine.ledger import pack, unpack
-from app.engine.store import reading
+from app.engine.store import ask, reading
 
 log = logging.getLogger(__name__)
 
@@ -84,6 +84,7 @@ class Lane:
     async def _pass(self, jobs: list[Job], deliveries: asyncio.TaskGroup) -> None:
         context = self._context
         jobs = self._sendable(jobs)
+        jobs = [job for job in jobs if not job.provisional] or await self._unconfirmed(jobs)
         if not jobs:
             return
         alone, doubt = self._outage is not None, None
@@ -105,7 +106,7 @@ class Lane:
                         return
                     if isinstance(prepared, Outcome):
                         self._settle(job, prepared)
-                    elif prepared.outcome.digest == job.sent_digest:
+                    elif job.provisional and prepared.outcome.digest == job.digest:
                         context.journal.confirm(job)
                         context.wake()
                     elif doubt:
@@ -146,6 +147,23 @@ class Lane:
                     sendable.append(job)
         return sendable
 
+    async def _unconfirmed(self, jobs: list[Job]) -> list[Job]:
+        """Of days that were sent provisionally, those to read again now that all files are read."""
+        if not jobs:
+            return []
+        context, source = self._context, self._context.data.sources[self._kind]
+        try:
+            await ask(source.survey)
+            stamps = await ask(lambda: source.stamps([job.day for job in jobs]))
+        except SourceError:
+            return jobs
+        with context.journal.db.writing():
+            for job in jobs:
+                if stamps[job.day] == job.provisional:
+                    context.journal.confirm(job)
+        context.wake()
+        return [job for job in jobs if stamps[job.day] != job.provisional]
+
     async def _safest_first(self, jobs: list[Job]) -> list[Job]:
         """A mapping is tried on a day that the server lacks, where a wrong one blanks nothing."""
         context = self._context
@@ -163,8 +181,6 @@ class Lane:
         packed = context.ledger.names(kind, by_day)
 
         def read() -> Iterator[tuple[Job, Parcel | Outcome]]:
-            if any(job.sent_digest for job in jobs):
-                context.data.sources[kind].survey()
             for day, found in context.data.sources[kind].read(sorted(by_day)):
                 job, before = by_day[day], unpack(packed.get(day))
                 ready = prepare(
@@ -180,7 +196,10 @@ class Lane:
                     names = pack(ready.names)
                     in_doubt = pack({*before, *ready.names}) if before else names
                     ledger = packed.get(day) or pack(()), in_doubt, names
-                    flags = day >= today, isinstance(found, Lines | Close) and found.provisional
+                    flags = (
+                        day >= today,
+                        found.provisional if isinstance(found, Lines | Close) else "",
+                    )
                     yield job, Parcel(job, ready.records, ready.outcome, *ledger, *flags)
                 else:
                     yield job, ready

@@ -34,6 +34,8 @@ class RequestView:
     notes: tuple[str, ...]
     refusal: str
     counts: Mapping[State, int]
+    # Queued jobs that are sent, and wait only for the rest of a large folder to be read.
+    provisional: int = 0
 
     @property
     def total(self) -> int:
@@ -42,7 +44,7 @@ class RequestView:
     @property
     def done(self) -> int:
         """How many jobs have come to rest, well or badly."""
-        return self.total - sum(self.counts.get(state, 0) for state in OPEN)
+        return self.total + self.provisional - sum(self.counts.get(state, 0) for state in OPEN)
 
     @property
     def sending(self) -> bool:
@@ -133,7 +135,8 @@ class Views:
     def _request(self, row: Any) -> RequestView:
         key, request_id, origin, received_at, first, last, types, notes, refusal = row
         counts = self._db.rows(
-            "SELECT state, count(*) FROM links JOIN jobs ON id = job WHERE request = ? GROUP BY 1",
+            "SELECT state, count(*), sum(provisional != '') FROM links JOIN jobs ON id = job"
+            " WHERE request = ? GROUP BY 1",
             [key],
         )
         return RequestView(
@@ -145,7 +148,8 @@ class Views:
             tuple(DataType(kind) for kind in types.split(",") if kind),
             tuple(notes.splitlines()),
             refusal,
-            {State(state): number for state, number in counts},
+            {State(state): number for state, number, _ in counts},
+            sum(provisional for *_, provisional in counts),
         )
 
     def jobs(self, request_id: str, offset: int = 0, limit: int = -1) -> list[JobView]:

@@ -21,10 +21,6 @@ from app.sources.shelf import Shelf
 from app.sources.stock import Stock
 from app.sources.trouble import RECONNECT, ReadError, explain
 
-# Files read from the backlog for each day that is given out on the strength of their names.
-_CATCH_UP = 60
-# That begins after this many days, so as not to compete with the first uploads.
-_HEAD_START = 12
 _SAMPLE_TRIES = 10
 
 
@@ -61,10 +57,9 @@ class FileSource:
                     wanted.remove(day)
                     found = self._day(stock, day, wanted)
                     if isinstance(found, Lines | Close):
-                        found = replace(found, provisional=True)
+                        marks = map(_mark, stock.holders(day))
+                        found = replace(found, provisional=_digest([_digest([]), *marks]))
                     yield day, found
-                    if wanted and len(days) - len(wanted) > _HEAD_START:
-                        stock.take(stock.cheap(_CATCH_UP), wanted)
             if wanted:
                 stock.take(stock.unread.values(), wanted)
                 self._shelf.save()
@@ -96,7 +91,7 @@ class FileSource:
             entry = entries.get(file.name)
             # Until a file has been read as it now is, it may hold any day.
             for day in entry.days if entry and entry.stamp == file.stamp else [None]:
-                marks[day].append(f"{file.name} {file.stamp}")
+                marks[day].append(_mark(file))
         unread = _digest(marks[None])
         return {day: _digest([unread, *marks[day]]) for day in days}
 
@@ -178,6 +173,10 @@ class FileSource:
         except ReadError as error:
             return error.problem(file.name, file.name)
         return None
+
+
+def _mark(file: File) -> str:
+    return f"{file.name} {file.stamp}"
 
 
 def _digest(marks: list[str]) -> str:

@@ -3,13 +3,11 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from datetime import date, timedelta
-from itertools import islice
 from typing import NamedTuple
 
 from app.core.errors import Problem
 from app.core.readings import FIRST_REAL_DAY
 from app.sources.cache import Entry
-from app.sources.formats import TEXT_SUFFIXES
 from app.sources.listing import File, Listing
 from app.sources.shelf import Shelf
 from app.sources.trouble import DateOrderError, OtherTableError, ReadError
@@ -91,11 +89,6 @@ class Stock:
             or file.size > long
             or file.name in self._before
         ]
-
-    def cheap(self, most: int) -> list[File]:
-        """Some unread files that take little time to read."""
-        files = (f for f in self.unread.values() if f.name.lower().endswith(TEXT_SUFFIXES))
-        return list(islice(files, most))
 
     def take(self, files: Iterable[File], wanted: Collection[date] = ()) -> None:
         """Reads the files, keeping some of those that hold a wanted day open."""
