@@ -2,8 +2,8 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import partial
 
@@ -12,20 +12,17 @@ from app.core.settings import SourceSettings
 from app.core.text import plain
 from app.sources import names
 from app.sources.cells import is_number, text
-from app.sources.dates import Dates, rests_on_order, swapped
+from app.sources.dates import rests_on_order, swapped
 from app.sources.formats import open_sheets
 from app.sources.layout import Layout, Part, Reader, Rows
 from app.sources.listing import File
-from app.sources.sheets import HEAD_ROWS, Row, Sheet, cell_of, column_of
+from app.sources.sheets import HEAD_ROWS, Row, cell_of, column_of
+from app.sources.table import Places, Table
 from app.sources.trouble import MappingError, NoTableError, OtherTableError, ReadError
 
 SAMPLE_ROWS = 8
 # Past this many, more rows without a date tell a person nothing new.
 MOST_UNDATED = 1000
-_CELLS_AHEAD = 200_000
-
-# The rows of each day. Under None are those whose date cannot be read.
-Places = dict[date | None, "array[int]"]
 
 
 def sample_of(file: str, layout: Layout, rows: Sequence[Row]) -> Sample:
@@ -37,46 +34,6 @@ def sample_of(file: str, layout: Layout, rows: Sequence[Row]) -> Sample:
 
 def _has_text(rows: Sequence[Row]) -> bool:
     return any(text(cell) for row in rows for cell in row)
-
-
-@dataclass
-class Table:
-    sheet: Sheet
-    header: int
-    layout: Layout
-    places: Places = field(default_factory=dict)
-    _ahead: dict[int, Row] = field(default_factory=dict)
-
-    @property
-    def top(self) -> Sequence[Row]:
-        return self.sheet.head[self.header + 1 :]
-
-    def pick(self, day: date, later: Collection[date]) -> Sequence[Row]:
-        """Rows that are scattered over a file cost a pass over it, which later days share."""
-        rows, ahead = self.places.get(day, ()), self._ahead
-        if not (self.sheet.offsets and rows and rows[-1] - rows[0] > 4 * len(rows)):
-            return self.sheet.pick(rows)
-        if rows[0] not in ahead:
-            wanted = list(rows)
-            for other in sorted(later):
-                more = self.places.get(other, ())
-                if (len(wanted) + len(more)) * len(self.layout.headers) > _CELLS_AHEAD:
-                    break
-                wanted += more
-            wanted.sort()
-            ahead = self._ahead = dict(zip(wanted, self.sheet.pick(wanted), strict=True))
-        return [ahead[row] for row in rows]
-
-    def blame(self, error: ReadError) -> str:
-        return f"(sheet {plain(self.sheet.name, 40)}) {error.predicate}"
-
-    def date_columns(self, dates: Dates) -> Iterator[tuple[str, list[date]]]:
-        """Each column of dates, and its first days."""
-        headers = self.layout.headers
-        first = next((row for row in self.top if len(row) == len(headers)), ())
-        for n, cell in enumerate(first):
-            if dates.is_date(cell):
-                yield headers[n], list(filter(None, dates.column(column_of(self.top, n))))
 
 
 class Book:
@@ -125,6 +82,8 @@ class Book:
             if self._may_be_lines(table):
                 raise MappingError(table.blame(why), why.remedy)
         self._notes = [f"{self._place(t)} was left out: it {why.predicate}." for t, why in others]
+        if len(self.tables) > 1:
+            self._drop_repeats()
 
     def parts(self, day: date, later: Collection[date]) -> list[Part]:
         """`later` are the other days that will be asked for."""
@@ -152,6 +111,19 @@ class Book:
     def _place(self, table: Table) -> str:
         several = len(self.tables) > 1
         return self.file.name + (f" (sheet {plain(table.sheet.name, 40)})" if several else "")
+
+    def _drop_repeats(self) -> None:
+        """Sheets add up, so a line that is on two of them must not count twice."""
+        for table in reversed(self.tables):
+            if any(other is not table and table.repeats(other) for other in self.tables):
+                table.places = {}
+                self._notes.append(f"{self._place(table)} was left out: another sheet has it all.")
+        dated = {day for t in self.tables if t.layout.date is not None for day in t.places}
+        for table in self.tables:
+            layout = table.layout
+            if layout.date is None and "code" in layout.mapping and dated & table.places.keys():
+                why = ReadError("has no date column, so it may be a summary of the other sheets")
+                raise MappingError(table.blame(why), "Delete it, or give it a date column.")
 
     def _scan(self, table: Table) -> None:
         layout, dates = table.layout, self._reader.dates
@@ -194,8 +166,7 @@ class Book:
 
     def _scan_by_name(self, table: Table) -> None:
         dates = self._reader.dates
-        period = names.period_of(table.sheet.name, dates.order)
-        day = (period and period.day) or (self.file.period and self.file.period.day)
+        day = names.day_of_sheet(table.sheet.name, self.file.period, dates.order)
         remedy = "Choose its date column in Settings, or put its day in its name, as in 2026-03-04."
         if names.contradicts(self.file.name, dates.order):
             raise dates.contradiction("a name")
@@ -214,6 +185,13 @@ class Book:
     def _check_no_other_dates(self, table: Table, day: date) -> None:
         """A date column under an unknown header would put many days' lines on the name's day."""
         mapping = table.layout.mapping
+        headed = "code" in mapping and not self._dateless
+        if headed and set(table.headings(self._reader.dates)) - {day, None}:
+            raise MappingError(
+                "has a title or heading with another day than the one in its name",
+                'Export it with a date on each line, or set date = "" under its columns '
+                "to go by the name.",
+            )
         for header, days in () if self._dateless else table.date_columns(self._reader.dates):
             # A close's lone other date is usually when it was printed.
             telling = len(set(days)) > 1 or "code" in mapping
@@ -226,6 +204,8 @@ class Book:
 
     def _may_be_lines(self, table: Table) -> bool:
         """Whether a sheet that does not fit is more than a summary of the days in the others."""
+        if any(t.places and table.continues(t, self._reader.dates) for t in self.tables):
+            return True
         wide = len(table.layout.headers) > 3
         return any(
             not self.days.issuperset(days) and (wide or len(set(days)) < len(days))

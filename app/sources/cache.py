@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from app import __version__
-from app.sources.book import Places
+from app.sources.table import Places
 
 _UNUSED_FOR = 90 * 86400
 

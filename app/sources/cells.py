@@ -39,6 +39,10 @@ class Bad:
     why: str
 
 
+# A workbook's cell whose value is unknown. As text it is blank, which suits a description.
+UNSAVED = Bad("is a formula with no saved result; open the workbook in Excel and save it")
+
+
 @dataclass(frozen=True, slots=True)
 class Unsure:
     """A number such as 1,234 or 1.234, whose meaning depends on the decimal mark in use."""
@@ -50,7 +54,7 @@ class Unsure:
 def text(cell: Any) -> str:
     if isinstance(cell, str):
         return unicodedata.normalize("NFC", cell.strip(_PADDING).strip())
-    if cell is None:
+    if cell is None or cell is UNSAVED:
         return ""
     if isinstance(cell, float):
         return f"{cell:.15g}"
@@ -77,8 +81,9 @@ def quoted(cell: Any) -> str:
 
 _TOTAL = re.compile(
     r"\W*(((grand|sub|daily|day|report|net|store|dept|department|page|sales?|buys?)[- ]?)?totals?"
-    r"( (for|of) .*| (sales|buys|items|rows|records|lines)| ?:.*| [-\d/.]+)?"
-    r"|[-\d/.]+ totals?|(sum|count|rows|records|lines) ?:.*|sum)\W*",
+    r"( (for|of) .*| (sales|buys|items|rows|records|lines|qty|quantity)| ?[:(].*| [-\d/.]+)?"
+    r"|[-\d/.]+ totals?|(sum|count|rows|records|lines) ?:.*|sum"
+    r"|(gesamt|zwischen)?summe|gesamt|totaal|totale|average)\W*",
     re.IGNORECASE,
 )
 
@@ -86,6 +91,24 @@ _TOTAL = re.compile(
 def is_total(cell: Any) -> bool:
     """Whether the cell is the label of a total row. "Total Gym" is an item."""
     return isinstance(cell, str) and len(cell) < 80 and bool(_TOTAL.fullmatch(cell))
+
+
+_GROUP_TOTAL = re.compile(r".+ (sub-?)?totals?\W*", re.IGNORECASE)
+_FOOTER = re.compile(
+    r"(.*\t)?\W*page\W+\d+(\W+(of\W+)?\d+)?\W*|((printed|generated|report)[ \t:]|[^\t]+:(\t|$)).*",
+    re.IGNORECASE,
+)
+
+
+def names_a_total(label: str) -> bool:
+    """Also "Womens Total", which only a code or a date cannot be: Colgate Total is an item."""
+    return is_total(label) or (len(label) < 80 and bool(_GROUP_TOTAL.fullmatch(label)))
+
+
+def is_footer(row: Sequence[Any]) -> bool:
+    """Whether it reads like the top or foot of a printed page."""
+    written = "\t".join(filter(None, map(text, row)))
+    return len(written) < 300 and bool(_FOOTER.fullmatch(written))
 
 
 _WRAPPED = re.compile(r'="(.*)"|(0|[1-9]\d*)\.0+')
@@ -104,7 +127,7 @@ def code_fault(cell: Any) -> str | None:
     code = identifier(cell)
     cure = "export it again, with the code column as text"
     if not code:
-        return "the code is empty"
+        return f"the code {UNSAVED.why}" if cell is UNSAVED else "the code is empty"
     if _SHORTENED.fullmatch(code):
         return f"Excel has shortened the code to {code}; {cure}"
     if isinstance(cell, date | time | timedelta):
@@ -161,7 +184,7 @@ def number(cell: Any) -> Decimal | Unsure | Bad | None:
     if isinstance(cell, str) and _CENTS.fullmatch(cell):
         return Decimal(cell)
     if not text(cell):
-        return None
+        return UNSAVED if cell is UNSAVED else None
     point, comma = _readings(cell)
     if point is not None and comma is not None and point != comma:
         return Unsure(text(cell), point)

@@ -10,20 +10,34 @@ from typing import Any
 from app.core.errors import Cause, Problem
 from app.core.readings import KNOWN_CLOSE_FIELDS, Close, Conflict, NoData, Reading
 from app.core.settings import CloseSettings
-from app.core.text import plain, some
+from app.core.text import count, plain, some
 from app.sources import cells
-from app.sources.cells import Bad, Memo, Unsure, is_number, is_total, text
+from app.sources.cells import (
+    UNSAVED,
+    Bad,
+    Memo,
+    Unsure,
+    is_footer,
+    is_number,
+    is_total,
+    names_a_total,
+    text,
+)
 from app.sources.dates import Dates
 from app.sources.headers import key, places
 from app.sources.layout import Part, Rows
-from app.sources.sheets import Grid, Row, Sheet, cell_of
-from app.sources.trouble import MOVE_OUT, MappingError, OtherTableError, TooBigError
+from app.sources.sheets import Grid, Row, Sheet, cell_of, ends_blank
+from app.sources.trouble import MOVE_OUT, MappingError, OtherTableError, ReorderedError, TooBigError
 
 MOST_FIELDS = 2000
 _DATES = (("closingdate",), ("date", "closedate", "businessdate", "businessday"), ("day",))
 _DATE_SETTINGS = ("closingDate", "date")
 # What parts a name from its value, surest first. A colon between digits is usually a time's.
 _JOINTS = [re.compile(joint) for joint in ("=", r"(?<!\d):|:(?!\d)", r"\.{2,}| {2,}", ":")]
+_SPACED = re.compile(r"(.*[^\W\d]\S*) ([-($]*\d[\d,]*[.,]\d\d[-)]?)")
+_THOUSANDS = re.compile(r"[-($]*\d{1,3}(,\d{3})+\.\d\d[-)]?")
+_NO_VALUE = re.compile(r"\W*(n/?a|null|none|nan)?\W*", re.IGNORECASE)
+_BESIDE = re.compile(r"(?<=[\d)]) {2,}(?=[A-Za-z][A-Za-z ]{0,60}[:=])")
 _FIGURE = re.compile(r"\W*\d|\w+ \d\d?$")
 _MATCH = "Choose it in Settings, or under [daily_close.columns]."
 
@@ -57,8 +71,12 @@ class CloseReader:
         rows = list(islice(chain.from_iterable(sheet.batches()), MOST_FIELDS + 1))
         if len(rows) > MOST_FIELDS:
             raise TooBigError(f"it has no row of headers, and over {MOST_FIELDS:,} rows")
+        if sheet.delimiter == ",":
+            rows = _rejoined(rows)
+        rows = [part for row in rows for part in _apart(row, sheet.delimiter)]
         pairs = [pair for row in rows if (pair := _pair(row, sheet.delimiter))]
-        table = list(zip(*pairs, strict=True))
+        # A page's heading may give the date again.
+        table = list(zip(*dict.fromkeys(pairs), strict=True))
         return Grid(table, sheet.name, delimiter=sheet.delimiter, keyed=True), 0
 
     def merge(self, files: Mapping[str, list[Part]]) -> Reading:
@@ -98,7 +116,7 @@ class CloseReader:
 
 
 def _pair(row: Row, delimiter: str) -> tuple[str, Any] | None:
-    filled = [cell for cell in row if text(cell)]
+    filled = [cell for cell in row if text(cell) or cell is UNSAVED]
     if not filled or (name := text(filled[0])).startswith(("#", ";", "//")):
         return None
     rest = list(map(text, filled[1:]))
@@ -108,11 +126,34 @@ def _pair(row: Row, delimiter: str) -> tuple[str, Any] | None:
     if start and (not rest or "=" in name or _FIGURE.match(start)):
         # The value was split wherever it held the delimiter, as 1,138.00 does.
         name, value = halves[0].rstrip(". "), (delimiter or " ").join([start, *rest]).strip('"')
+    elif not rest and (spaced := _SPACED.fullmatch(name)):
+        name, value = spaced.groups()
+    elif len(rest) > 1:
+        whole = delimiter.join(rest)
+        name, value = name.rstrip("=: "), whole if _THOUSANDS.fullmatch(whole) else " / ".join(rest)
     elif rest:
-        name, value = name.rstrip("=: "), filled[1] if len(rest) == 1 else " / ".join(rest)
+        name, value = name.rstrip("=: "), filled[1]
     else:
         return None
     return (name, value) if re.search(r"[^\W\d]", name) else None
+
+
+def _apart(row: Row, delimiter: str) -> list[Row]:
+    """A printed report sets names and values side by side: "Date: 3/4/26   Time: 21:05"."""
+    parts = _BESIDE.split(delimiter.join(row)) if delimiter else []
+    if len(parts) < 2 or not re.search("[:=]", parts[0]):
+        return [row]
+    return [[part] for part in parts]
+
+
+def _rejoined(rows: list[Row]) -> list[Row]:
+    """Where a space parts names from amounts, the comma of "Gross 1,138.00" parts nothing."""
+    if not any(len(row) == 1 and _SPACED.fullmatch(text(row[0])) for row in rows):
+        return rows
+    lines = [",".join(row).strip() for row in rows]
+    return [
+        [line] if _SPACED.fullmatch(line) else row for line, row in zip(lines, rows, strict=True)
+    ]
 
 
 class CloseLayout:
@@ -156,8 +197,13 @@ class CloseLayout:
         return found
 
     def is_record(self, row: Row) -> bool:
+        if cell_of(row, self.date) is UNSAVED:
+            return not any(map(is_total, row))
+        again = self._reader.layout(row) if self._reader.score(row) > 1 else self
+        if again.date is not None and (again.date, again._fields) != (self.date, self._fields):
+            raise ReorderedError
         written = text(cell_of(row, self.date))
-        if not re.search(r"\d", written) or is_total(written):
+        if not re.search(r"\d", written) or names_a_total(written):
             return False
         return any(is_number(cell_of(row, n)) for _, n in self._fields)
 
@@ -175,10 +221,14 @@ class CloseLayout:
 
         if self.date is None and (any(map(is_total, row)) or self._reader.score(row) > 1):
             return None
-        if any(map(text, row[len(self.headers) :])):
+        if len(day.head) > 1 and is_footer(row) and not any(map(is_number, row)):
+            return None
+        width = len(self.headers)
+        extra = row[width:]
+        if extra and (any(map(text, extra)) or ends_blank(day.head, width, self.is_record)):
             return held("the day's row has more cells than there are headers")
         fields: dict[str, Decimal] = {}
-        worded, twice = [], []
+        worded, twice, remarks = [], [], 0
         for name, place in self._fields:
             value = self._reader.numbers[cell_of(row, place)]
             if isinstance(value, Unsure):
@@ -186,14 +236,20 @@ class CloseLayout:
                 point = cells.uses_point(written, semicolons=day.delimiter == ";")
                 if isinstance(value := cells.settle(value, point), Bad):
                     return held(f"{plain(name, 40)} {value.why}")
+            if value is UNSAVED:
+                return held(f"{plain(name, 40)} {UNSAVED.why}")
             if isinstance(value, Bad):
-                worded.append(name)
+                # What stands before free text may be a person's name, as in "Jane Doe: called".
+                if name in self._sources or _NO_VALUE.fullmatch(text(cell_of(row, place))):
+                    worded.append(name)
+                else:
+                    remarks += 1
             elif value is not None and fields.setdefault(name, value) != value:
                 if name in self._sources:
                     return held(f"{plain(name, 40)} is there twice, with different values")
                 twice.append(name)
         # In a table of days, a row without figures is a day on which the store was shut.
-        alone = len(day.head) == 1 and bool(worded or not self._fields)
+        alone = len(day.head) == 1 and bool(worded or remarks or not self._fields)
         if not (fields or alone or self._sources.keys() & worded):
             return None
         notes = [
@@ -201,5 +257,7 @@ class CloseLayout:
             for why, names in (("not being numbers", worded), ("being there twice", twice))
             if names
         ]
+        if remarks:
+            notes.append(f"Left out, being text: {count(remarks, 'field')}.")
         kept = {name: value for name, value in fields.items() if name not in twice}
         return Close(kept, self._sources, day.place, notes)

@@ -22,13 +22,19 @@ _TRIES = 3
 _GROUP_ROWS = 20_000
 _FIRST_GROUP, _LARGEST_GROUP = 7, 124
 _SELECT = re.compile(r"(\s|\(|--[^\n]*\n|/\*.*?\*/)*+(select|with)\b", re.IGNORECASE | re.DOTALL)
+# Quotations and comments are matched too, and kept, so that a semicolon in one is passed over.
+_ENDING = re.compile(
+    r"""('[^']*'|"[^"]*"|--[^\n]*|/\*.*?\*/)"""
+    r"""|(?:;|\n\s*go\b)(?:[\s;]|go\b|--[^\n]*|/\*.*?\*/)*+\Z""",
+    re.IGNORECASE | re.DOTALL,
+)
 _UNDATED = "The query's rows without a date"
 
 
 class DatabaseSource:
     def __init__(self, database: Database, select: str, reader: Reader) -> None:
         self._database = database
-        self._select = re.sub(r";\s*(--[^\n']*\s*)*$", "", select).strip()
+        self._select = _ENDING.sub(r"\1", select).strip()
         self._reader = reader
 
     def read(self, days: Collection[date]) -> Iterator[tuple[date, Reading]]:

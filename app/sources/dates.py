@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from typing import Any
 
 from app.core.settings import SourceSettings
-from app.sources.cells import Memo, quoted, text
+from app.sources.cells import Memo, identifier, quoted, text
 from app.sources.trouble import DateOrderError
 
 _MONTHS = "january february march april may june july august september october november december"
@@ -15,15 +15,19 @@ _ZONES = {"Z": 0, "UTC": 0, "GMT": 0, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5
 _ZONES |= {"MST": -7, "MDT": -6, "PST": -8, "PDT": -7}
 _SERIAL_ZERO = date(1899, 12, 30)
 
-_LOCAL_TIME = re.compile(r"[ T][012]?\d:[0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?: ?[AP]M)?$", re.MULTILINE)
+_LOCAL_TIME = re.compile(
+    r"(?:,? (?:at |- )?|T)[012]?\d:[0-5]\d(?::[0-5]\d(?:\.\d+)?)?(?: ?[AP]M)?$", re.MULTILINE
+)
 _TIME = re.compile(
-    r"(?:,? +(?:at +)?|T)(?P<hour>[012]?\d):(?P<minute>[0-5]\d)(?::[0-6]\d(?:[.,:]\d+)?)?"
-    r" *(?:(?P<half>[AP])\.?M\.?)? *(?P<zone>[A-Z]{1,3})?"
+    r"(?:,? +(?:at +|- +)?|T)(?P<hour>[012]?\d)"
+    r"(?:[:.](?P<minute>[0-5]\d)(?:[:.][0-6]\d(?:[.,:]\d+)?)?|(?= ?[AP]M))"
+    r" *(?:(?P<half>[AP])(?:\.?M\.?|$))? *(?P<zone>[A-Z]{1,3})?"
     r" *(?:(?P<sign>[-+])(?P<hours>[01]?\d):?(?P<minutes>[0-5]\d)?)?$",
     re.IGNORECASE,
 )
+_YEAR_AFTER_TIME = re.compile(r"^(\w{3} \w{3} \d\d?) (\d\d:.*) (\d{4})$")
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +")
-_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d{4})(\d\d)(\d\d)(?:\d{6}|\.0+)?")
+_YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d{4})(\d\d)(\d\d)(?:[t ]?\d{6}|\.0+)?")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)")
 _DAY, _MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[a-z]{3,9})"
 _NAMED = [
@@ -98,7 +102,7 @@ class Dates(Memo[date | None]):
     def _written(self, written: str) -> date | None:
         if len(written) > 60:
             return None
-        written = " ".join(written.split())
+        written = _YEAR_AFTER_TIME.sub(r"\1 \3 \2", " ".join(identifier(written).split()))
         if len(written) > 16 and written[4] == written[7] == "-" and written[13] == ":":
             try:
                 return self._day(datetime.fromisoformat(written))
@@ -108,7 +112,10 @@ class Dates(Memo[date | None]):
         if not clock:
             return self._plain(written) or self._counted(written)
         day = self._plain(written[: clock.start()])
-        if day is None or not (clock["zone"] or clock["sign"]):
+        if day is None:
+            # The end of "4. 03.26" is no time.
+            return self._plain(written)
+        if not (clock["zone"] or clock["sign"]):
             return day
         if (hours := _ZONES.get((clock["zone"] or "Z").upper())) is None:
             return None
@@ -117,8 +124,8 @@ class Dates(Memo[date | None]):
         hour = int(clock["hour"])
         if clock["half"]:
             hour = hour % 12 + (12 if clock["half"] in "Pp" else 0)
-        moment = datetime(day.year, day.month, day.day, hour, int(clock["minute"]), tzinfo=zone)
-        return self._day(moment)
+        minute = int(clock["minute"] or 0)
+        return self._day(datetime(day.year, day.month, day.day, hour, minute, tzinfo=zone))
 
     def _plain(self, written: str) -> date | None:
         written = _WEEKDAY.sub("", written.lower())

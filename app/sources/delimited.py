@@ -11,7 +11,7 @@ from itertools import accumulate, chain, islice, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO
 
-from app.sources.cells import is_total
+from app.sources.cells import is_number, is_total
 from app.sources.encoding import encoding_of
 from app.sources.sheets import BATCH_ROWS, HEAD_ROWS, SMALL_FILE, Grid, Row, Sheet, fetch
 from app.sources.trouble import CutOffError, EmptyError, ReadError, TooBigError, check_size
@@ -122,12 +122,14 @@ class TextSheet:
         yield [""]
 
     def _spans(self, rows: Sequence[Row], first: int) -> Iterator[int]:
-        """How many lines each row takes. A cell that holds a whole row has swallowed it."""
+        """How many lines each row takes. A cell with a row's marks and figures has swallowed it."""
         width = Counter(map(len, rows)).most_common(1)[0][0]
         for number, row in enumerate(rows, first):
             breaks = len(_BREAK.findall(",".join(row)))
             if breaks and any(
-                _BREAK.search(cell) and cell.count(self.delimiter) >= max(width - 1, 2)
+                _BREAK.search(cell)
+                and cell.count(self.delimiter) >= max(width - 1, 2)
+                and any(map(is_number, re.split(f"[\r\n{self.delimiter}]", cell)))
                 for cell in row
             ):
                 raise self._unclosed(f"in row {number}")

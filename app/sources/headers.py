@@ -45,7 +45,10 @@ _OWN = {
         "cost": "paid pricepaid " + _COMMON["cost"],
     },
 }
-_COUNTS = re.compile("qty|quant")
+_COUNTS = re.compile(
+    "qty|quant|^(item|unit|piece)?(count|cnt)$|^(no)?(sold|bought|items|pcs|pieces)$"
+)
+_DISCOUNT = re.compile("(line|item)?(disc(ount)?|markdown)(amt|amount|pct|percent)?$")
 _MONEY = {"price": re.compile("price|amount|amt|total|retail|value|revenue")}
 _MONEY["cost"] = re.compile("cost|paid|payout|offer|amount|amt|total")
 
@@ -90,6 +93,21 @@ class LineHeaders:
         options = self._options(headers)
         found = {column: among[0] for column, among in options.items() if len(among) == 1}
         return found, self._fault(headers, options)
+
+    def total_beside(self, headers: Sequence[str], found: Mapping[str, int]) -> int | None:
+        """The line total beside the type's own amount, if the settings chose neither."""
+        unit, total = self.amount, f"{self.amount}_total"
+        if unit not in found or self._chosen.keys() & {unit, total}:
+            return None
+        spare = (n for n in range(len(headers)) if n not in found.values())
+        return next((n for n in spare if self._known.get(_usual(headers[n])) == (0, total)), None)
+
+    def discounts(self, headers: Sequence[str], found: Mapping[str, int]) -> list[int]:
+        """Columns of discounts, where nothing shows whether the price is before or after them."""
+        checked = self.total_beside(headers, found) is not None
+        if checked or "price" not in found or "price" in self._chosen:
+            return []
+        return [n for n, header in enumerate(headers) if _DISCOUNT.match(key(header))]
 
     def _options(self, headers: Sequence[str]) -> dict[str, list[int]]:
         options = {ours: places(headers, theirs) for ours, theirs in self._chosen.items() if theirs}

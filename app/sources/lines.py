@@ -15,13 +15,14 @@ from app.core.readings import FIRST_REAL_DAY, BadLine, DataType, Line, Lines, Re
 from app.core.settings import LineSettings
 from app.core.text import count, plain
 from app.sources import cells
-from app.sources.cells import Bad, Memo, Unsure, is_number, is_total, quoted, text
+from app.sources.cells import Bad, Memo, Unsure, quoted, text
 from app.sources.dates import Dates
+from app.sources.furniture import Furniture
 from app.sources.headers import LineHeaders, key
 from app.sources.layout import Part, Rows
 from app.sources.overlap import merge_lines
-from app.sources.sheets import Row, Sheet, cell_of
-from app.sources.trouble import MappingError
+from app.sources.sheets import Row, Sheet, cell_of, ends_blank
+from app.sources.trouble import ReorderedError
 
 _AMOUNTS = ("quantity", "price", "price_total", "cost", "cost_total")
 _IDS = ("deptID", "catID", "subCatID", "sizeID", "brandID")
@@ -93,17 +94,12 @@ class LineLayout:
         self.headers = headers
         self.mapping: Mapping[str, str] = {name: headers[n] for name, n in self._at.items()}
         self.date = self._at.get("date")
+        self._furniture = Furniture(headers, self._at, self._amounts, self._is_header)
+        self._total = reader.headers.total_beside(headers, self._at)
+        self._discounts = reader.headers.discounts(headers, self._at)
 
     def is_record(self, row: Row) -> bool:
-        if self._is_furniture(row):
-            return False
-        code, described = (self._text(row, name) for name in ("code", "description"))
-        dated = re.search(r"\d[-/.]\d", self._text(row, "date"))
-        if not code and re.search(r"totals?\b", described, re.IGNORECASE):
-            return False
-        if any(is_number(cell_of(row, place)) for place in self._amounts.values()):
-            return bool(code or described or dated)
-        return bool(code) and " " not in code and (bool(described) or self._is_filled(row))
+        return self._furniture.is_record(row)
 
     def read(self, day: Rows) -> list[Part]:
         bad = [self._bad(day, n, row, self._date_fault(row), True) for n, row in day.undated]
@@ -132,15 +128,15 @@ class LineLayout:
                 day.numbers,
             )
             lines = list(map(tuple.__new__, repeat(Line), fields))
-            left_out = {n for n in suspects | faults.keys() if self._is_furniture(day.rows[n])}
-            if faults.keys() - left_out:
-                kept = [n for n in range(len(rows)) if n not in left_out]
-                if self._is_sum([rows[n] for n in kept]):
-                    left_out.add(kept[-1])
+            self._check_total(columns, amounts, faults)
+            left_out = self._furniture.among(day.rows, suspects | faults.keys(), faults)
             for n in sorted(faults.keys() - left_out):
-                bad.append(self._bad(day, day.numbers[n], rows[n], faults[n], n in askew))
+                # Words without an amount are a remark, such as "Held for Jane Doe".
+                remark = " " in codes[n] and not self._furniture.has_amount(rows[n])
+                bad.append(self._bad(day, day.numbers[n], rows[n], faults[n], remark or n in askew))
             if left_out := left_out | faults.keys():
                 lines = [line for n, line in enumerate(lines) if n not in left_out]
+            notes += self._price_notes(columns, lines)
         return [Lines(lines, bad, notes)] if lines or bad else []
 
     def _squared(self, day: Rows) -> tuple[Sequence[Row], dict[int, str]]:
@@ -150,6 +146,8 @@ class LineLayout:
             return day.rows, {}
         widths = Counter(len(row) for row in (*day.head, *day.rows) if len(row) >= width)
         usual = max(widths, key=widths.__getitem__, default=width)
+        if ends_blank([*day.head, *day.rows], width, self._furniture.is_record):
+            usual = width
         main = ("quantity", self._reader.headers.amount)
         needed = max((n for name, n in self._amounts.items() if name.startswith(main)), default=0)
         faults = {}
@@ -186,6 +184,38 @@ class LineLayout:
             read[name.removesuffix("_total")] = values
         return [read.get(name, repeat(None)) for name in ("quantity", "price", "cost")]
 
+    def _check_total(
+        self, columns: Sequence[Row], amounts: list[Iterable[Any]], faults: dict[int, str]
+    ) -> None:
+        """Where a line's own total says that less or more was paid, either could be meant."""
+        if self._total is None:
+            return
+        name = self._reader.headers.amount
+        fault = (
+            f"{self._called(name)} times the quantity is not {plain(self.headers[self._total], 40)}"
+            f"; set {name} or {name}_total under the columns to the one that was paid"
+        )
+        totals = self._reader.numbers.column(columns[self._total])
+        lines = zip(amounts[0], amounts[1 if name == "price" else 2], totals, strict=True)
+        for n, (quantity, unit, total) in enumerate(lines):
+            if type(quantity) is int and type(unit) is Decimal and type(total) is Decimal:
+                # A unit amount may have been rounded, and a return's sign is written anywhere.
+                gap = abs(abs(unit * quantity) - abs(total))
+                if gap * 100 > max(abs(quantity), 1):
+                    faults.setdefault(n, fault)
+
+    def _price_notes(self, columns: Sequence[Row], lines: Sequence[Line]) -> Iterable[str]:
+        for place in self._discounts:
+            values = self._reader.numbers.column(columns[place])
+            if given := sum(type(value) is Decimal and value != 0 for value in values):
+                header = plain(self.headers[place], 40)
+                yield f"{header} was not taken off the price of {count(given, 'line')}."
+        if both := sum(1 for line in lines if line.quantity < 0 and (line.price or 0) < 0):
+            yield (
+                f"Quantity and price are both negative in {count(both, 'line')}, which adds to the "
+                "day's value. If that price is the line's total, set it as price_total."
+            )
+
     def _uses_point(self, day: Rows) -> bool:
         rows = (*day.head, *day.rows)
         written = (cell_of(row, place) for place in self._amounts.values() for row in rows)
@@ -211,41 +241,12 @@ class LineLayout:
             notes.append(f"buyDate was left out of {count(unread, 'line')}: it is not a date.")
         return [day if day and day >= FIRST_REAL_DAY else None for day in days]
 
-    def _is_furniture(self, row: Row) -> bool:
-        """Whether it is a blank row, title, repeated header, total or footer."""
-        code = self._text(row, "code")
-        if is_total(code) or is_total(self._text(row, "date")):
-            return True
-        if any(is_number(cell_of(row, place)) for place in self._amounts.values()):
-            return not code and any(map(is_total, row))
-        if self._reader.score(row) > 1 and (again := self._reader.layout(row)).fault is None:
-            if again._at != self._at:
-                raise MappingError(
-                    "has a second row of headers, with the columns in another order",
-                    "Export each table to a file of its own.",
-                )
-            return True
-        if key(code) == key(self.mapping["code"]) or not re.search(r"\w", code):
-            return not (self._text(row, "description") and self._is_filled(row) and not code)
-        if self._is_filled(row):
+    def _is_header(self, row: Row) -> bool:
+        if self._reader.score(row) < 2 or (again := self._reader.layout(row)).fault:
             return False
-        lone = sum(bool(text(cell)) for cell in row) == 1 and len(self.headers) > 1
-        return (lone and (len(row) == 1 or " " in code)) or (" " in code and self.date is None)
-
-    def _is_filled(self, row: Row) -> bool:
-        return any(re.search(r"\w", text(cell_of(row, n))) for n in self._amounts.values())
-
-    def _is_sum(self, rows: Sequence[Row]) -> bool:
-        """Whether the last row is a total that has no label."""
-        *above, last = rows
-        if len(above) < 2 or self._text(last, "code") or self._text(last, "description"):
-            return False
-        sums = []
-        for place in self._amounts.values():
-            values = self._reader.numbers.column(row[place] for row in above)
-            if (total := cells.number(cell_of(last, place))) is not None:
-                sums.append(total == sum(v for v in values if isinstance(v, Decimal)))
-        return bool(sums) and all(sums)
+        if again._at != self._at:
+            raise ReorderedError
+        return True
 
     def _text(self, row: Row, name: str) -> str:
         return text(cell_of(row, self._at.get(name)))
@@ -255,6 +256,8 @@ class LineLayout:
         return f"the {ours}" if key(ours) == key(header) else f"the {ours} ({plain(header, 40)})"
 
     def _date_fault(self, row: Row) -> str:
+        if cell_of(row, self.date) is cells.UNSAVED:
+            return f"{self._called('date')} {cells.UNSAVED.why}"
         written = self._text(row, "date")
         why = f"cannot be read{quoted(written)}" if written else "is blank"
         return f"{self._called('date')} {why}"

@@ -4,6 +4,7 @@ import os
 import re
 import stat
 import time
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
@@ -20,6 +21,7 @@ QUIET = 1.0
 QUIET_AFTER_GROWING = 5.0
 _AHEAD = 600
 _GLANCE = 0.02
+_NEVER_READ = re.compile(r"\.(part(ial)?|te?mp|crdownload|bak|old|log|pdf|zip|docx?|jpe?g|png)")
 _SYSTEM = re.compile(r"~\$|\.|\$recycle\.bin$|system volume information$|__macosx$", re.IGNORECASE)
 
 
@@ -54,7 +56,7 @@ def stamp_of(status: os.stat_result) -> str:
 
 
 def list_files(root: Path, order: str, *, any_number: bool) -> Listing:
-    """With `any_number`, a file with no suffix or one like .001 is read too. Raises OSError."""
+    """With `any_number`, it takes no suffix, one like .001 and a till's own too. Raises OSError."""
     listing = Listing([], [], [], [])
 
     def described(location: str, name: str, status: os.stat_result | None) -> File:
@@ -90,9 +92,19 @@ def list_files(root: Path, order: str, *, any_number: bool) -> Listing:
     status = root.stat()
     if stat.S_ISDIR(status.st_mode):
         walk(str(root), "", set())
+        if any_number and not any(file.period for file in listing.files):
+            _adopt(listing)
     else:
         listing.files.append(described(str(root), root.name, status))
     return listing
+
+
+def _adopt(listing: Listing) -> None:
+    """A till may give its closes a suffix of its own: the commonest that has days in its names."""
+    dated = (file.path.suffix.lower() for file in listing.others if file.period and file.period.day)
+    for own, _ in Counter(s for s in dated if not _NEVER_READ.fullmatch(s)).most_common(1):
+        listing.files.extend(f for f in listing.others if f.path.suffix.lower() == own)
+        listing.others[:] = [f for f in listing.others if f.path.suffix.lower() != own]
 
 
 class Stillness:

@@ -49,6 +49,18 @@ def period_of(name: str, order: str) -> Period | None:
     return None
 
 
+def day_of_sheet(name: str, file: Period | None, order: str) -> date | None:
+    """The day in a sheet's name, or else its file's. "Mar 4" takes the year nearest the file's."""
+    if (own := period_of(name, order)) and own.day:
+        return own.day
+    if file and re.search(_MONTH, name.lower()):
+        years = range(file.first.year - 1, file.last.year + 2)
+        days = [day for year in years for day in _days(f"{name.lower()} {year}", order) if day]
+        if days and file.first.year == file.last.year:
+            return min(days, key=lambda day: max(file.first - day, day - file.last))
+    return file.day if file else None
+
+
 def _by_order(first: str, second: str, year: str, order: str) -> date | None:
     return calendar_day(year, *((first, second) if order == "mdy" else (second, first)))
 

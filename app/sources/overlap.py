@@ -10,7 +10,7 @@ from app.core.readings import CONTENT, Conflict, Lines, NoData, Reading
 
 _COPY = re.compile(r"\(\d+\)\.\w+$|(?<![a-z])(copy|backup)(?![a-z])", re.IGNORECASE)
 # Two registers may well sell the same item or two in a day, but not this many, line for line.
-_NO_COINCIDENCE = 5
+NO_COINCIDENCE = 5
 
 
 def merge_lines(files: Mapping[str, Sequence[Lines]], section: str, *, add_up: bool) -> Reading:
@@ -39,7 +39,7 @@ def merge_lines(files: Mapping[str, Sequence[Lines]], section: str, *, add_up: b
 
 
 def _is_copy(name: str, other: str, lines: Counter[object]) -> bool:
-    return len(lines) >= _NO_COINCIDENCE or bool(_COPY.search(name) or _COPY.search(other))
+    return len(lines) >= NO_COINCIDENCE or bool(_COPY.search(name) or _COPY.search(other))
 
 
 def _counted(lines: Lines) -> Counter[object]:

@@ -6,6 +6,7 @@ row's date is checked again here.
 """
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
@@ -24,6 +25,8 @@ MOST_ROWS = 1_000_000
 _TOO_MANY = f"it gives over {MOST_ROWS:,} rows for a few days", "Check the joins in it."
 _MOST_ARGUMENTS = 100
 _SOME_UNDATED = 100
+# SQLite tells two columns of one name apart as price and price:1.
+_TWIN = re.compile(r":\d+$")
 _YEAR_FIRST = "'____-__-__%'"
 
 Found = dict[date | None, list[Row]]
@@ -45,7 +48,7 @@ class Query:
         self._dates = reader.dates
         self._inner = f"FROM (\n{select}\n) q"
         columns = session.columns(f"SELECT * {self._inner} WHERE 1 = 0")
-        self.layout = layout = reader.layout([name for name, _ in columns])
+        self.layout = layout = reader.layout([_TWIN.sub("", name) for name, _ in columns])
         quote = session.quote
         names = [f"q.{quote}{name.replace(quote, quote * 2)}{quote}" for name, _ in columns]
         self._texts = ", ".join(f"CAST({name} AS TEXT)" for name in names)

@@ -2,7 +2,7 @@
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, BinaryIO, Protocol
 
 Row = Sequence[Any]
@@ -69,6 +69,11 @@ def fetch(file: BinaryIO, offsets: Sequence[int], rows: Sequence[int]) -> Iterat
 
 def cell_of(row: Row, column: int | None) -> Any:
     return row[column] if column is not None and column < len(row) else ""
+
+
+def ends_blank(rows: Sequence[Row], width: int, is_record: Callable[[Row], bool]) -> bool:
+    """Whether whole rows may end in a blank, behind which an unquoted comma's shift would hide."""
+    return any(len(row) == width and row[-1] == "" and is_record(row) for row in rows)
 
 
 def column_of(rows: Sequence[Row], column: int) -> list[Any]:

@@ -81,6 +81,8 @@ class Sqlite:
             return self._unopened("is damaged or is not a SQLite database", "Check that file.")
         if code.startswith(("SQLITE_CANTOPEN", "SQLITE_IOERR")):
             return self._unopened("cannot be opened")
+        if "number of bindings" in str(error):
+            return ReadError("has a parameter", "Leave it out: the app adds the days itself.")
         if "Could not decode" in str(error):
             return ReadError("gives text that is not UTF-8", "Correct it, or leave its column out.")
         return failure(str(error), code)

@@ -33,6 +33,14 @@ class DateOrderError(MappingError):
     pass
 
 
+class ReorderedError(MappingError):
+    def __init__(self) -> None:
+        super().__init__(
+            "has a second row of headers, with the columns in another order",
+            "Export each table to a file of its own.",
+        )
+
+
 class OtherTableError(MappingError):
     """A table about something else: next to nothing in it is recognised."""
 

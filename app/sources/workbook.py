@@ -3,11 +3,13 @@
 import re
 import zipfile
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError, SheetTypeEnum
 
-from app.sources.sheets import Grid, Row, Sheet
+from app.sources.cells import UNSAVED
+from app.sources.formulas import column_number, unsaved_cells
+from app.sources.sheets import Grid, Sheet
 from app.sources.trouble import ReadError, TooBigError, check_size
 
 LARGEST_FILE = 100 << 20
@@ -29,11 +31,12 @@ def open_workbook(path: Path) -> list[Sheet]:
     check_size(path, LARGEST_FILE)
     try:
         with path.open("rb") as file:
-            if file.read(4) == _ZIP:
-                _check_unpacked(file)
+            archive = zipfile.ZipFile(file) if file.read(4) == _ZIP else None
+            if archive:
+                _check_unpacked(archive)
             file.seek(0)
             with CalamineWorkbook.from_filelike(file) as workbook:
-                return _sheets(workbook)
+                return _sheets(workbook, archive)
     except PasswordError:
         raise ReadError("is protected by a password", "Save it without one.") from None
     except BaseException as error:
@@ -44,8 +47,8 @@ def open_workbook(path: Path) -> list[Sheet]:
         raise
 
 
-def _sheets(workbook: CalamineWorkbook) -> list[Sheet]:
-    grids: list[Grid] = []
+def _sheets(workbook: CalamineWorkbook, archive: zipfile.ZipFile | None) -> list[Sheet]:
+    grids: list[Sheet] = []
     cells = 0
     for about in workbook.sheets_metadata:
         if about.typ != SheetTypeEnum.WorkSheet:
@@ -53,26 +56,38 @@ def _sheets(workbook: CalamineWorkbook) -> list[Sheet]:
         sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
         if (cells := cells + sheet.height * sheet.width) > MOST_CELLS:
             raise TooBigError(f"it has over {MOST_CELLS:,} cells")
-        rows: list[Row] = []
+        rows: list[list[Any]] = []
         for row in sheet.iter_rows(preserve_errors=True) if sheet.height else ():
             failed = CellError in set(map(type, row))
             rows.append([str(c) if isinstance(c, CellError) else c for c in row] if failed else row)
-        # A sheet that was copied whole must not count twice.
-        if not any(rows == other.rows for other in grids):
-            grids.append(Grid(rows, about.name))
-    return list(grids)
+        # The library's rows start at the first column that has a value.
+        left = sheet.start[1] if sheet.start else 0
+        unsaved = list(unsaved_cells(archive, about.name)) if archive else []
+        grids.append(Grid(_marked(rows, left, unsaved) if unsaved else rows, about.name))
+    return grids
 
 
-def _check_unpacked(file: IO[bytes]) -> None:
-    with zipfile.ZipFile(file) as archive:
-        parts = archive.infolist()
-        if sum(part.file_size for part in parts) > LARGEST_UNPACKED:
-            raise TooBigError(f"it unpacks to over {LARGEST_UNPACKED >> 20} MB")
-        for part in parts:
-            if re.search(r"worksheets/[^/]+\.xml$", part.filename):
-                with archive.open(part) as xml:
-                    if _room(xml) > _MOST_ROOM:
-                        raise TooBigError(f"a sheet spans over {MOST_CELLS:,} cells")
+def _marked(rows: list[list[Any]], left: int, unsaved: list[tuple[int, int]]) -> list[list[Any]]:
+    height = max(len(rows), 1 + max(row for row, _ in unsaved))
+    width = max(left + len(rows[0] if rows else ()), 1 + max(column for _, column in unsaved))
+    rows += ([] for _ in range(height - len(rows)))
+    for cells in rows:
+        cells[:0] = [""] * left
+        cells += [""] * (width - len(cells))
+    for row, column in unsaved:
+        rows[row][column] = UNSAVED
+    return rows
+
+
+def _check_unpacked(archive: zipfile.ZipFile) -> None:
+    parts = archive.infolist()
+    if sum(part.file_size for part in parts) > LARGEST_UNPACKED:
+        raise TooBigError(f"it unpacks to over {LARGEST_UNPACKED >> 20} MB")
+    for part in parts:
+        if re.search(r"worksheets/[^/]+\.xml$", part.filename):
+            with archive.open(part) as xml:
+                if _room(xml) > _MOST_ROOM:
+                    raise TooBigError(f"a sheet spans over {MOST_CELLS:,} cells")
 
 
 def _room(xml: IO[bytes]) -> int:
@@ -80,7 +95,7 @@ def _room(xml: IO[bytes]) -> int:
     while chunk := xml.read(1 << 19):
         chunk, tail = tail + chunk, chunk[-200:]
         for letters in set(_FAR_COLUMN.findall(chunk)):
-            columns = max(columns, sum((c - 64) * 26**n for n, c in enumerate(letters[::-1])))
+            columns = max(columns, column_number(letters))
         if row := _ROW.match(chunk, max(chunk.rfind(b'row r="'), 0)):
             rows = max(rows, int(row[1]))
     return columns * rows
