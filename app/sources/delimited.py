@@ -48,7 +48,7 @@ class TextSheet:
         self.offsets: array[int] | None = None
         with self._open() as file:
             self._encoding = encoding_of(file)
-            if self._encoding.startswith("utf_16"):
+            if self._encoding == "utf_16":
                 check_size(path, LARGEST_UTF16_FILE)
                 self._content, self._encoding = _as_utf8(file, self._encoding), "utf_8"
         with self._open() as file:
@@ -59,7 +59,8 @@ class TextSheet:
         if len(start) < _CHUNK // 8 and not start.strip():
             raise EmptyError
         if start.strip(b"\0") and "\0" in lines[0]:
-            raise ReadError("is damaged, or is not in a format that this app reads")
+            remedy = "Export it again, or save it as UTF-8."
+            raise ReadError("is damaged, or is UTF-16 with no byte order mark", remedy)
         self.delimiter = _delimiter(lines, score)
         self.weight = len(self._content or b"") // 50
         self.head: Sequence[Row] = [] if content is not None else list(self._reader(lines))

@@ -1,34 +1,38 @@
 """Which encoding a file of text is in."""
 
-import re
-from functools import lru_cache
 from typing import BinaryIO
 
 from app.sources.trouble import ReadError
 
-# Nearly any bytes can be read as cp1252, so it is taken only where UTF-8 cannot be.
-_NARROW = ("utf_8", "cp1252")
-_WIDE = ("utf_16_le", "utf_16_be")
-_ACCENTED = re.compile(rb"[\x80-\xff]+")
+_BLOCK = 1 << 18
 
 
 def encoding_of(file: BinaryIO) -> str:
-    """Judged on the first bytes that are not plain ASCII, wherever in the file they are."""
-    start = file.read(256).rstrip(b"\0")
-    if start.count(0) > len(start) // 4:
-        return _WIDE[start[::2].count(0) > start[1::2].count(0)]
-    file.seek(0)
-    while block := file.read(1 << 18) + file.readline(1 << 12):
-        if not block.isascii():
-            return _judge(b" and ".join(sorted(set(_ACCENTED.findall(block)))[:50]) + b" ")
-    return "utf_8"
-
-
-@lru_cache(maxsize=64)
-def _judge(sample: bytes) -> str:
     from charset_normalizer import from_bytes
 
-    matches = from_bytes(sample, cp_isolation=list(_NARROW), threshold=float("inf"))
-    if not matches:
+    # An export is not prose: judged on how it reads, UTF-8 with a £ or € is often taken for cp1252.
+    # These options leave only whether it decodes, and then the library prefers UTF-8.
+    match = from_bytes(
+        _sample(file),
+        cp_isolation=["utf_8", "utf_16", "cp1252"],
+        steps=1,
+        chunk_size=1,
+        threshold=float("inf"),
+        language_threshold=float("inf"),
+        preemptive_behaviour=False,
+    ).best()
+    if match is None:
         raise ReadError("is not text in UTF-8, UTF-16 or Windows-1252")
-    return min((match.encoding for match in matches), key=_NARROW.index)
+    return match.encoding
+
+
+def _sample(file: BinaryIO) -> bytes:
+    """The first block that is not plain ASCII: the library would hold a whole file in memory."""
+    while (block := file.read(_BLOCK)) and block.isascii():
+        pass
+    # It must not end inside a character, of one byte or two to a unit.
+    while len(block) in range(_BLOCK, _BLOCK + 1000) and not block[-2:].isascii():
+        if not (more := file.read(2)):
+            break
+        block += more
+    return block

@@ -9,7 +9,6 @@ from app.sources.headers import key
 from app.sources.sheets import Row, cell_of
 
 _TOTAL_WORD = re.compile(r"\b(sub-?)?totals?\b", re.IGNORECASE)
-_ENDS_IN_TOTAL = re.compile(r"totals?\W*$|^\W*(grand |sub-?)?totals?\W*(:|for\b)", re.IGNORECASE)
 _ABOUT_ALL = re.compile(r"\W*$|all\b|\d+ \w+$", re.IGNORECASE)
 _DOUBT = "it is labelled like a total, but is not the sum of the lines above it"
 
@@ -33,7 +32,7 @@ class Furniture:
             return False
         code, described = (self._text(row, name) for name in ("code", "description"))
         dated = re.search(r"\d[-/.]\d", self._text(row, "date"))
-        if not code and _ENDS_IN_TOTAL.search(described):
+        if not code and _TOTAL_WORD.search(described):
             return False
         if self._is_unsaved(row):
             return True
@@ -83,7 +82,9 @@ class Furniture:
         if names_a_total(code) and not described:
             return True
         numbers = self._numbers(row)
-        if not all(numbers) and is_footer(row) and not (numbers[0] and code):
+        # "Printed tee" starts like a footer.
+        item = bool(code or any(numbers)) and described == next(filter(None, map(text, row)), "")
+        if not all(numbers) and is_footer(row) and not (item or (numbers[0] and code)):
             return True
         if any(numbers) or self._is_unsaved(row):
             return not code and any(map(is_total, row))

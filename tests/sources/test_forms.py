@@ -119,10 +119,8 @@ FORMS = {
     "no last line end": one("all.csv", lambda rows: as_csv(rows).rstrip()),
     "all quoted": one("all.csv", lambda rows: as_csv(rows, quoting=1)),
     "sep line": one("all.csv", lambda rows: "sep=;\n" + as_csv(rows, delimiter=";")),
-    **{
-        name: one("all.csv", as_csv, name)
-        for name in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252")
-    },
+    **{name: one("all.csv", as_csv, name) for name in ("utf-8-sig", "utf-16", "cp1252")},
+    "utf-16-be": one("all.csv", lambda rows: "\ufeff" + as_csv(rows), "utf-16-be"),
     **{f"split by {mark!r}": cells(str, str, delimiter=mark) for mark in ";\t|"},
     **{f"ended by {end!r}": cells(str, str, lineterminator=end) for end in "\r\n"},
     "dollars": cells(Decimal, lambda v: f"${v:,.2f}" if v >= 0 else f"(${-v:,.2f})"),

@@ -60,7 +60,13 @@ def test_subtotals_and_page_breaks_are_no_lines(given, row):
 
 
 @pytest.mark.parametrize(
-    "row", ["3/4/2026 9:14 AM,Page 1 of 2", "Printed by,Pat,Smith,,", ",Womens Total,,3,5.00"]
+    "row",
+    [
+        "3/4/2026 9:14 AM,Page 1 of 2",
+        "Printed by,Pat,Smith,,",
+        ",,Total Womens,3,5",
+        ",Womens Total,,3,5.00",
+    ],
 )
 def test_a_dated_files_footers_hold_nothing(given, row):
     assert codes(read(given(f"{DATED}{row}\n"))) == ["A1", "B2"]
@@ -76,7 +82,8 @@ def test_an_item_named_like_a_total_or_footer_is_a_line(given, row):
     [
         f"{HEAD}{TWO}TOTAL,Cereal,1,4.00\n",
         f"{HEAD}{TWO}Total Gym,,1,40.00\n",
-        f"{DATED},,Total Gym,1,40.00\n",
+        f"{DATED}{DAY},,Total Gym,1,40.00\n",
+        "Desc,SKU,Qty,Price\nHat,A1,1,2\nCap,B2,1,2\nPrinted tee,C3,,4\n",
     ],
 )
 def test_what_may_be_a_sale_or_a_total_is_neither_sent_nor_dropped(given, content):
