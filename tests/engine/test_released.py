@@ -1,0 +1,39 @@
+"""Each file in `released` is a dump of a journal that a release wrote. None is ever edited."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from app.system.home import Home
+from app.system.keys import Key, OsKeys
+from tests.support.shop import BUYS, SALES, ago
+
+DUMPS = sorted(Path(__file__).with_name("released").glob("*.sql"))
+
+
+@pytest.mark.parametrize("dump", DUMPS, ids=lambda dump: dump.stem)
+async def test_a_released_journal_opens_whole_and_its_work_resumes(shop, dump):
+    file = shop.home.journal(shop.server.store, shop.server.base_url)
+    with closing(sqlite3.connect(file)) as journal:
+        journal.executescript(dump.read_text())
+    shop.store.seed(shop.server.db, [ago(8), ago(6), ago(5), ago(2)])
+    shop.stock(days=8, sales_per_day=3, buys_per_day=2)
+    await shop.start()
+    results = {request.request_id: request.result for request in shop.service.views.requests()}
+    assert (len(results), results["refused"], results["held"]) == (4, "Refused", "1 held, 2 sent")
+    assert {item.problem.cause for item in shop.attention()} >= {"bad_lines", "suspected_gap"}
+    await shop.until(lambda: not shop.service.overview().unfinished)
+    assert (shop.uploads(SALES), shop.uploads(BUYS)) == ({ago(3): 1}, {ago(4): 1})
+    shop.service.check_now()
+    await shop.until(lambda: any(post.kind == "oldestDate" for post in shop.server.posts))
+    await shop.checked()
+    assert not shop.attention("journal")
+
+
+def test_the_names_of_stored_things_stay(memory_keyring):
+    home = Home(Path("home"), is_default=True)
+    memory_keyring.set_password("POS Catchup (api key)", "api", "secret")
+    assert OsKeys(home).get(Key.API) == "secret"
+    assert home.journal("pc1", "https://buyerkiosk.com").name == "journal-pc1-984efb57.sqlite3"
