@@ -5,6 +5,7 @@ parent or is held until Qt deletes it: the garbage collector may run on any thre
 must end on this one.
 """
 
+import asyncio
 import contextlib
 from collections.abc import Callable, Collection
 from datetime import date
@@ -22,6 +23,7 @@ from app.ui.announcer import Announcer
 from app.ui.tray import Tray
 
 if TYPE_CHECKING:
+    from app.ui.setup.frame import Frame
     from app.ui.window import MainWindow
 
 REFRESH_MS = 250
@@ -37,6 +39,7 @@ class Shell:
         self.tray = Tray(icon, self)
         self._announcer = Announcer()
         self._open: dict[str, QWidget] = {}
+        self._building: asyncio.Task[None] | None = None
         self._closed = False
         self._soon = kit.once(icon, REFRESH_MS, self.refresh)
         self._minute = QTimer(icon)
@@ -81,18 +84,14 @@ class Shell:
             dialog.choose(*span, types)
 
     def settings(self, focus: Key | DataType | None = None) -> None:
-        def make() -> QWidget:
-            if not self._first_run:
-                from app.ui.setup.settings import SettingsDialog
-
-                return SettingsDialog(self.service, focus=focus, demo=self.demo)
-            from app.ui.setup.wizard import SetupWizard
-
-            wizard = SetupWizard(self.service, demo=self.demo)
-            wizard.accepted.connect(self.open)
-            return wizard
-
-        self._present("settings", make)
+        """Settings, or on first run the wizard. It appears once it has been built."""
+        dialog = cast("Frame | None", self._open.get("settings"))
+        if dialog and dialog.isVisible():
+            _raise(dialog)
+            if focus:
+                dialog.lead_to(focus)
+        elif not self._building or self._building.done():
+            self._building = kit.run(self.tray.menu, self._build_settings(focus))
 
     def toggle_pause(self) -> None:
         if self.service.overview().paused_until:
@@ -129,6 +128,26 @@ class Shell:
         if not self._closed and not self._soon.isActive():
             self._soon.start()
 
+    async def _build_settings(self, focus: Key | DataType | None) -> None:
+        theme.follow_system()
+        await kit.breathe()
+        from app.ui.setup.settings import SettingsDialog
+        from app.ui.setup.wizard import SetupWizard
+
+        await kit.breathe()
+        dialog: Frame
+        if self._first_run:
+            dialog = SetupWizard(self.service, demo=self.demo)
+            dialog.accepted.connect(self.open)
+        else:
+            dialog = SettingsDialog(self.service, focus=focus, demo=self.demo)
+        try:
+            await dialog.build()
+        except BaseException:
+            dialog.deleteLater()
+            raise
+        self._present("settings", lambda: dialog)
+
     def _resync_begun(self, request_id: str) -> None:
         self._announcer.follow(request_id)
         self.open(request_id)
@@ -141,12 +160,16 @@ class Shell:
             window = self._open[name] = make()
             window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
             window.destroyed.connect(lambda: self._forget(name, window))
-        window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
-        window.show()
-        window.raise_()
-        window.activateWindow()
+        _raise(window)
         return window
 
     def _forget(self, name: str, window: QWidget | None) -> None:
         if self._open.get(name) is window:
             del self._open[name]
+
+
+def _raise(window: QWidget) -> None:
+    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+    window.show()
+    window.raise_()
+    window.activateWindow()

@@ -36,6 +36,9 @@ class Hands:
         found = (w for w in QApplication.allWidgets() if isinstance(w, QPushButton))
         next(button for button in found if button.text() == text and button.isVisible()).click()
 
+    def icon_place(self):
+        return self.shell.tray.icon.geometry().topLeft().toTuple()
+
     def close(self):
         self.shell.window.close()
 

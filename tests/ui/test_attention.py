@@ -5,12 +5,13 @@ from PySide6.QtWidgets import QMenu
 
 from app.core.outcomes import State
 from app.engine.attention import Action
+from app.system.config import load_settings
 from app.system.keys import Key
 from app.ui import attention, kit
 from app.ui.setup.settings import SettingsDialog
 from tests.support.clocks import until
 from tests.ui.setup import driver
-from tests.ui.world import answer, buttons, press, says, shown
+from tests.ui.world import answer, appears, buttons, drawn, press, says, shown, words
 
 
 @pytest.fixture
@@ -36,7 +37,7 @@ async def held(world, *codes):
     await world.settled(request_id)
     world.menu("Open POS Catchup")
     page = world.shell.window.attention
-    assert page.isVisible()
+    await says(page, "held")
     return page, request_id
 
 
@@ -105,7 +106,7 @@ async def test_a_refused_key_is_mended_from_its_card(world):
     page = world.page("attention")
     await until(lambda: "Enter a new API key" in buttons(page))
     press(page, "Enter a new API key")
-    dialog = shown(SettingsDialog)
+    dialog = await appears(SettingsDialog)
     driver.type_in(dialog.store.key, world.server.api_key)
     await driver.press(dialog)
     await until(lambda: world.service.views.request(request_id).complete)
@@ -151,4 +152,35 @@ async def test_settings_that_cannot_be_read_are_said_and_lead_to_settings(world)
     await says(window, "config.toml cannot be read")
     assert not buttons(window)["Resync…"].isEnabled()
     press(window, "Open Settings")
-    assert shown(SettingsDialog)
+    assert await appears(SettingsDialog)
+
+
+@pytest.mark.parametrize("mistake", ["store = \n{}", "stoer = 1\n{}", None])
+async def test_a_file_spoiled_while_running_is_cured_by_saving_the_settings_in_force(
+    world, mistake
+):
+    await world.start()
+    config, before = world.home.config, world.service.settings
+    if mistake:
+        config.write_text(mistake.format(config.read_text("utf-8")), "utf-8")
+    else:
+        config.unlink()
+    world.service.check_now()
+    page = world.page("attention")
+    press(page, "Open Settings")
+    dialog = await appears(SettingsDialog)
+    assert ("still in use" in words(dialog)) == bool(mistake)
+    await driver.press(dialog)
+    await says(page, "Nothing needs attention")
+    assert load_settings(config).model_dump() == before.model_dump()
+    assert config.with_suffix(".unreadable.toml").exists() == bool(mistake)
+
+
+async def test_a_card_leads_settings_that_are_already_open_to_its_key(world):
+    await world.start()
+    world.menu("Settings")
+    world.menu("Settings")
+    dialog = await appears(SettingsDialog)
+    world.shell.settings(Key.ABLY)
+    await drawn()
+    assert shown(SettingsDialog) is dialog and dialog.page is dialog.live

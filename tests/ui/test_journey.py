@@ -2,7 +2,7 @@ from app.ui.resync import ResyncDialog
 from app.ui.setup.wizard import SetupWizard
 from tests.support.clocks import until
 from tests.ui.setup.driver import complete_wizard
-from tests.ui.world import answer, press, says, shown, words
+from tests.ui.world import answer, appears, press, says, shown, words
 
 
 async def test_a_store_goes_from_first_run_to_a_server_that_has_every_day(world):
@@ -15,7 +15,7 @@ async def test_a_store_goes_from_first_run_to_a_server_that_has_every_day(world)
     world.launch()
     assert "Not set up" in world.icon.toolTip()
     world.shell.open()
-    await complete_wizard(shown(SetupWizard), server, world.exports)
+    await complete_wizard(await appears(SetupWizard), server, world.exports)
     window = world.shell.window
     await says(window, "Listening for BuyerKiosk's requests")
 

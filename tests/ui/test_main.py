@@ -1,8 +1,10 @@
 """The whole program, as a process of its own. The offscreen platform has no tray."""
 
 import asyncio
+import contextlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -17,7 +19,7 @@ from tests.support.clocks import until
 
 
 class Program:
-    def __init__(self, world, *flags):
+    def __init__(self, world, *flags, **env):
         keys = [world.server.api_key, world.server.ably.key]
         self.process = subprocess.Popen(
             [sys.executable, "-m", "tests.ui.launcher", *keys, *flags],
@@ -26,6 +28,7 @@ class Program:
                 **os.environ,
                 "POS_CATCHUP_HOME": str(world.home.folder),
                 "QT_QPA_PLATFORM": "offscreen",
+                **env,
             },
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
@@ -53,8 +56,8 @@ class Program:
 def launch(world):
     programs = []
 
-    def launch(*flags):
-        programs.append(Program(world, *flags))
+    def launch(*flags, **env):
+        programs.append(Program(world, *flags, **env))
         return programs[-1]
 
     yield launch
@@ -94,6 +97,39 @@ async def test_with_no_tray_a_window_shows_even_in_the_background(world, launch)
     await program.shows("POS Catchup (demo)")
     await quit_by_menu(program)
     assert await program.exit_code() == 0
+
+
+@contextlib.contextmanager
+def running(*command, **options):
+    with subprocess.Popen(command, stderr=subprocess.DEVNULL, **options) as process:
+        try:
+            yield process
+        finally:
+            process.terminate()
+
+
+@pytest.mark.skipif(
+    not (shutil.which("Xvfb") and shutil.which("trayer")), reason="needs Xvfb and trayer"
+)
+async def test_work_starts_with_no_tray_and_the_icon_appears_when_one_does(world, launch):
+    world.configure(auto_catchup=False)
+    xvfb = ("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "1366x768x24")
+    with running(*xvfb, stdout=subprocess.PIPE) as screen:
+        display = f":{int(await in_thread(screen.stdout.readline))}"
+        # Without a bus, Qt cannot find the tray of the desktop that runs the tests.
+        env = {"DISPLAY": display, "DBUS_SESSION_BUS_ADDRESS": "disabled:"}
+        program = launch("background", QT_QPA_PLATFORM="xcb", **env)
+        await program.shows("POS Catchup")
+        await resync_last_week(program)
+        week = world.store.open_days[-7:]
+        await until(lambda: not world.store.differences(world.server.db, week))
+        assert await program.do("icon_place") == [0, 0]
+        with running("trayer", "--edge", "bottom", env=os.environ | env):
+            async with asyncio.timeout(60):
+                while (await program.do("icon_place"))[1] < 700:
+                    await asyncio.sleep(0.05)
+            await quit_by_menu(program)
+            assert await program.exit_code() == 0
 
 
 async def test_a_second_launch_opens_the_first_ones_window_and_quit_works_hidden(program, launch):

@@ -1,5 +1,6 @@
 """What holds for every screen."""
 
+import asyncio
 import zipfile
 
 import pytest
@@ -23,7 +24,7 @@ from app.ui.resync import ResyncDialog
 from app.ui.setup.settings import SettingsDialog
 from app.ui.year import YearGrid
 from tests.support.clocks import until
-from tests.ui.world import buttons, drawn, press, save_to, says, shown
+from tests.ui.world import appears, buttons, drawn, press, save_to, says, shown
 
 # 1080p at 150%, less a title bar and a taskbar. 1366 by 768 has more room.
 ROOM = (1280, 720 - 32 - 48)
@@ -84,7 +85,7 @@ async def uploading(world):
 
 @pytest.mark.parametrize("screen", SCREENS)
 async def test_an_upload_finishes_behind_any_open_screen(world, uploading, screen):
-    window = SCREENS[screen](world)
+    window = SCREENS[screen](world) or await appears(SettingsDialog)
     world.server.faults.release()
     assert (await world.settled(uploading)).complete
     assert (await world.settled(await world.ask(11, 11))).complete
@@ -155,3 +156,25 @@ async def test_an_error_in_a_windows_work_is_shown_in_plain_words(world):
     await world.start()
     await kit.run(world.page("support"), fail())
     await says(shown(kit.Notice), "<b>It</b> cannot be done.\nTry this.")
+
+
+async def test_settings_are_built_a_page_at_a_time_and_can_be_abandoned(world):
+    await world.start()
+    world.menu("Settings")
+    while not (dialogs := _alive(SettingsDialog)) or not dialogs[0].pages:
+        await asyncio.sleep(0)
+    assert len(dialogs[0].pages) == 1 and not dialogs[0].isVisible()
+    await world.stop()
+    assert not _alive(SettingsDialog)
+
+
+async def test_a_page_of_the_window_is_built_when_it_is_first_looked_at(world):
+    await world.start()
+    window = world.page("activity").window()
+    assert not window.findChild(YearGrid)
+    world.page("calendar")
+    assert window.findChild(YearGrid)
+
+
+def _alive(kind):
+    return [widget for widget in QApplication.topLevelWidgets() if isinstance(widget, kind)]

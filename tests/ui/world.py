@@ -28,6 +28,7 @@ from app.system.home import Home
 from app.system.keys import Key, MemoryKeys
 from app.ui import kit
 from app.ui.shell import Shell
+from app.ui.window import TABS
 from tests.support.clocks import until
 
 
@@ -131,9 +132,11 @@ class World:
         """Open the window, and click on a page's tab."""
         self.menu("Open POS Catchup")
         window = self.shell.window
-        page, bar = getattr(window, name), window.tabs.tabBar()
-        spot = bar.tabRect(window.tabs.indexOf(page)).center()
+        bar = window.tabs.tabBar()
+        spot = bar.tabRect(list(TABS).index(name)).center()
         QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=spot)
+        self.shell.refresh()
+        page = getattr(window, name)
         assert page.isVisible()
         return page
 
@@ -154,6 +157,11 @@ def shown(kind):
     found = [w for w in QApplication.topLevelWidgets() if isinstance(w, kind) and w.isVisible()]
     assert len(found) <= 1
     return found[0] if found else None
+
+
+async def appears(kind):
+    await until(lambda: shown(kind))
+    return shown(kind)
 
 
 def buttons(widget):

@@ -85,7 +85,7 @@ class DayTotals(QWidget):
         self.figures.setText(totals_text(self._kind, totals) if totals else outcome.state.label)
         if outcome.bad:
             words = f"This day would be held, with {count(len(outcome.bad), 'problem')}."
-            self.status.say(f"{words} The totals leave out those codes.", Tone.WARN)
+            self.status.say(f"{words} The totals leave those items out.", Tone.WARN)
         elif outcome.problem:
             held = "This day would be held. " if outcome.state is State.HELD else ""
             self.status.say(f"{held}{on_screen(outcome.problem)}", Tone.WARN)

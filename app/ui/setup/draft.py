@@ -52,10 +52,11 @@ class Draft:
         config = service.home.config
         try:
             self.saved = load_settings(config)
-            self.start = self.saved.model_dump(mode="json")
         except SettingsError as error:
             self.broken = error.problem if config.exists() else None
-            self.start = _salvage(config)
+            # The settings in force are whole, where the file may be readable only in part.
+            self.saved = service.settings
+        self.start = self.saved.model_dump(mode="json") if self.saved else _salvage(config)
         self._allowed = set(_destinations(self.saved)) if self.saved else set()
 
     def follow(self, collect: Callable[[], Table]) -> None:

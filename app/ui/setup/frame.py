@@ -2,11 +2,11 @@
 
 import asyncio
 from collections.abc import Coroutine
-from typing import Any
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QListWidget, QPushButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QFrame, QListWidget, QPushButton, QStackedWidget
 
 from app.core.errors import AppError
 from app.core.readings import DataType
@@ -31,53 +31,63 @@ QListWidget::item { padding: 8px; border-radius: 6px; border: 2px solid transpar
 QListWidget::item:selected { background: palette(highlight); color: white; }
 QListWidget::item:focus { border-color: palette(text); }
 """
+_P = TypeVar("_P", bound=Page)
 
 
 class Frame(kit.Dialog):
-    def __init__(
-        self,
-        service: Service,
-        parent: QWidget | None,
-        title: str,
-        save: str,
-        *,
-        wanted: set[Key | DataType],
-        demo: bool,
-    ) -> None:
-        """What is `wanted` starts ready to be filled in, though it is not set up."""
-        super().__init__(parent, title)
-        self.draft = draft = Draft(service)
-        self.store = StorePage(draft)
-        self.live = LivePage(draft, wants_key=Key.ABLY in wanted)
-        self.sources = {kind: SourcePage(draft, kind, wanted=kind in wanted) for kind in DataType}
-        self.sending = SendingPage(draft, demo=demo)
-        self.forecast = ForecastPage(draft, save)
-        self.pages = [self.store, self.live, *self.sources.values(), self.sending, self.forecast]
-        draft.follow(self._values)
-        self.work: asyncio.Task[None] | None = None
+    """It can be shown once `build` has given it its pages."""
 
+    def __init__(self, service: Service, title: str, save: str, *, demo: bool) -> None:
+        super().__init__(None, title)
+        self.draft = Draft(service)
+        self.pages: list[Page] = []
+        self.work: asyncio.Task[None] | None = None
+        self._demo = demo
         self.list = QListWidget()
         self.list.setAccessibleName("Pages")
         self.list.setStyleSheet(_LIST_STYLE)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.list.setFixedWidth(self.fontMetrics().horizontalAdvance(self.forecast.name) + 84)
         self._stack = QStackedWidget()
         self._right = kit.column(self._stack, spacing=0)
         self.setLayout(kit.row(self.list, self._right, spacing=0))
-        for page in self.pages:
-            self.list.addItem(page.name)
-            layout = kit.column()
-            layout.setContentsMargins(24, 16, 24, 8)
-            self._stack.addWidget(kit.scrolling(layout))
-            # The page goes in last, since each change of parent styles all its widgets again.
-            layout.addWidget(page)
-            page.edited.connect(self.start_over)
-        self.store.edited.connect(self._forget_tests)
-        self.list.currentRowChanged.connect(self._turn)
         self.complaint = Status()
         self.cancel = action("Cancel", self.reject)
         self.primary = kit.button(save, lambda: self._begin(self.proceed()), primary=True)
         self._save = save
+
+    async def build(self) -> None:
+        raise NotImplementedError
+
+    async def add_pages(self, wanted: set[Key | DataType]) -> None:
+        """What is `wanted` starts ready to be filled in, though it is not set up."""
+        draft = self.draft
+        await kit.breathe()
+        self.store = await self._add(StorePage(draft))
+        self.live = await self._add(LivePage(draft, wants_key=Key.ABLY in wanted))
+        self.sources = {
+            kind: await self._add(SourcePage(draft, kind, wanted=kind in wanted))
+            for kind in DataType
+        }
+        self.sending = await self._add(SendingPage(draft, demo=self._demo))
+        self.forecast = await self._add(ForecastPage(draft, self._save))
+        draft.follow(self._values)
+        self.list.setFixedWidth(self.fontMetrics().horizontalAdvance(self.forecast.name) + 84)
+        self.list.currentRowChanged.connect(self._turn)
+        self.store.edited.connect(self._forget_tests)
+        for page in self.pages:
+            page.edited.connect(self.start_over)
+
+    async def _add(self, page: _P) -> _P:
+        """Other windows get a turn after each page: all at once would visibly stall them."""
+        self.pages.append(page)
+        self.list.addItem(page.name)
+        layout = kit.column()
+        layout.setContentsMargins(24, 16, 24, 8)
+        self._stack.addWidget(kit.scrolling(layout))
+        # The page goes in last, since each change of parent styles all its widgets again.
+        layout.addWidget(page)
+        await kit.breathe()
+        return page
 
     def lay_out(self, *buttons: QPushButton) -> None:
         self._buttons = buttons
@@ -114,6 +124,9 @@ class Frame(kit.Dialog):
         self.primary.setText(words)
         self.primary.setAccessibleName(words)
 
+    def lead_to(self, focus: Key | DataType) -> None:
+        """A card in the main window has asked for this to be mended."""
+
     async def proceed(self) -> None:
         """What the main button does."""
         raise NotImplementedError
@@ -136,7 +149,7 @@ class Frame(kit.Dialog):
         except AppError:
             self._freeze(False)
             raise
-        with kit.reporting(self.parentWidget()):
+        with kit.reporting(None):
             self.sending.save_start_at_login()
         self.work = None
         self.accept()

@@ -1,7 +1,5 @@
 """The wizard's pages, in any order."""
 
-from PySide6.QtWidgets import QWidget
-
 from app.core.readings import DataType
 from app.core.settings import Settings
 from app.engine.service import Service
@@ -12,29 +10,26 @@ from app.ui.setup.frame import Frame
 
 class SettingsDialog(Frame):
     def __init__(
-        self,
-        service: Service,
-        parent: QWidget | None = None,
-        *,
-        focus: Key | DataType | None = None,
-        demo: bool = False,
+        self, service: Service, *, focus: Key | DataType | None = None, demo: bool = False
     ) -> None:
-        wanted = {focus} if focus else set()
-        title = f"{kit.APP_NAME} settings"
-        super().__init__(service, parent, title, "Save", wanted=wanted, demo=demo)
+        super().__init__(service, f"{kit.APP_NAME} settings", "Save", demo=demo)
+        self._first_focus = focus
+
+    async def build(self) -> None:
+        focus = self._first_focus
+        await self.add_pages({focus} if focus else set())
         self.lay_out(self.cancel, self.primary)
-        self._focus(focus)
+        self.lead_to(focus)
 
     async def proceed(self) -> None:
         settings = await self.checked()
-        saved = self.draft.saved
-        if self.page is not self.forecast and _may_send_more(saved, settings):
+        if self.page is not self.forecast and _may_send_more(self.draft.saved, settings):
             self.go_to(self.forecast)
             self.complaint.say("Check what this will send, then press Save.", kit.Tone.WARN)
         else:
             await self.save(settings)
 
-    def _focus(self, focus: Key | DataType | None) -> None:
+    def lead_to(self, focus: Key | DataType | None) -> None:
         databases = [page for page in self.sources.values() if page.place.values().get("odbc")]
         if isinstance(focus, DataType):
             self.go_to(self.sources[focus])

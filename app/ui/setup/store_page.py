@@ -85,10 +85,10 @@ class StorePage(Page):
     def _damage(self) -> list[kit.Part]:
         if not self.draft.broken:
             return []
-        kept = (
-            "What could be read is filled in; check each page. Saving writes a new file, and keeps "
-            "the old one as config.unreadable.toml."
-        )
+        filled = "What could be read is filled in; check each page."
+        if self.draft.saved:
+            filled = "The settings from before the mistake are still in use, and are filled in."
+        kept = f"{filled} Saving keeps the old file as config.unreadable.toml."
         title = kit.heading("The settings file has a mistake", 1)
         return [
             kit.card(

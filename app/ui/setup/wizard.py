@@ -3,7 +3,6 @@
 import asyncio
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
 
 from app.core.readings import DataType
 from app.engine.service import Service
@@ -18,20 +17,19 @@ PATIENCE = 3.0
 
 
 class SetupWizard(Frame):
-    def __init__(
-        self, service: Service, parent: QWidget | None = None, *, demo: bool = False
-    ) -> None:
-        # Where a settings file leaves a type out, that is taken as meant.
-        wanted: set[Key | DataType] = {Key.ABLY}
-        if not (service.settings and service.settings.sources):
-            wanted.update(DataType)
-        super().__init__(
-            service, parent, f"Set up {kit.APP_NAME}", "Finish", wanted=wanted, demo=demo
-        )
-        self.sending.insist_on_answer()
+    def __init__(self, service: Service, *, demo: bool = False) -> None:
+        super().__init__(service, f"Set up {kit.APP_NAME}", "Finish", demo=demo)
         self._reached = 0
         self._warned = False
         self.back = action("Back", lambda: self.list.setCurrentRow(self.list.currentRow() - 1))
+
+    async def build(self) -> None:
+        # Where a settings file leaves a type out, that is taken as meant.
+        wanted: set[Key | DataType] = {Key.ABLY}
+        if not (self.draft.saved and self.draft.saved.sources):
+            wanted.update(DataType)
+        await self.add_pages(wanted)
+        self.sending.insist_on_answer()
         self.lay_out(self.cancel, self.back, self.primary)
         for page in self.pages:
             page.tested.connect(self._test_ended)

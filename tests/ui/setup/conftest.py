@@ -67,6 +67,7 @@ async def show(qapp, home):
         service = Service(home)
         dialog = kind(service, **options)
         opened.append((dialog, service))
+        await dialog.build()
         dialog.show()
         boxes = [dialog.store.key, dialog.live.key]
         boxes += [page.place.password for page in dialog.sources.values()]

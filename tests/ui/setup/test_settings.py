@@ -222,6 +222,7 @@ async def test_an_upload_finishes_although_the_settings_are_opened(
     service.resync(store.open_days[0], store.open_days[-1], list(DataType))
     await server.faults.wait_held()
     dialog = SettingsDialog(service, focus=DataType.SALES)
+    await dialog.build()
     dialog.open()
     await passes(dialog.page)
     if save:
