@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, TypeVar, cast
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QSystemTrayIcon, QWidget
 
+from app.buyerkiosk.client import NO_KEY
 from app.core.errors import AppError
 from app.core.readings import DataType
 from app.engine.service import Service
@@ -84,7 +85,7 @@ class Shell:
             dialog.choose(*span, types)
 
     def settings(self, focus: Key | DataType | None = None) -> None:
-        """Settings, or on first run the wizard. It appears once it has been built."""
+        """Settings, or the wizard until the store is set up. It appears once it has been built."""
         dialog = cast("Frame | None", self._open.get("settings"))
         if dialog and dialog.isVisible():
             _raise(dialog)
@@ -124,6 +125,14 @@ class Shell:
     def _first_run(self) -> bool:
         return self.service.settings is None and not self.service.home.config.exists()
 
+    @property
+    def _awaits_first_key(self) -> bool:
+        """An installer wrote the settings, and nobody has yet seen what they will send."""
+        overview = self.service.overview()
+        return overview.last_success is None and any(
+            item.problem == NO_KEY for item in overview.attention
+        )
+
     def _changed(self) -> None:
         if not self._closed and not self._soon.isActive():
             self._soon.start()
@@ -136,7 +145,7 @@ class Shell:
 
         await kit.breathe()
         dialog: Frame
-        if self._first_run:
+        if self._first_run or self._awaits_first_key:
             dialog = SetupWizard(self.service, demo=self.demo)
             dialog.accepted.connect(self.open)
         else:

@@ -9,6 +9,7 @@ from app.system.config import load_settings
 from app.system.keys import Key
 from app.ui import attention, kit
 from app.ui.setup.settings import SettingsDialog
+from app.ui.setup.wizard import SetupWizard
 from tests.support.clocks import until
 from tests.ui.setup import driver
 from tests.ui.world import answer, appears, buttons, drawn, press, says, shown, words
@@ -114,13 +115,21 @@ async def test_a_refused_key_is_mended_from_its_card(world):
     assert len(world.icon.messages) == 1
 
 
-async def test_a_missing_key_is_said_plainly(world):
-    world.configure()
+@pytest.mark.parametrize(("has_sent", "kind"), [(False, SetupWizard), (True, SettingsDialog)])
+async def test_a_missing_key_is_said_plainly_and_a_first_one_goes_through_the_wizard(
+    world, has_sent, kind
+):
+    await world.start()
+    if has_sent:
+        await world.settled(await world.ask(1, 1))
+    await world.stop()
     world.keys.set(Key.API, None)
     world.launch()
-    world.menu("Check now")
     page = world.page("attention")
-    await until(lambda: "Enter a new API key" in buttons(page))
+    await says(page, "No API key is stored")
+    press(page, "Enter a new API key")
+    dialog = await appears(kind)
+    assert dialog.page is dialog.store and dialog.store.store.text() == world.server.store
 
 
 async def test_a_suspected_gap_can_be_dismissed(world):

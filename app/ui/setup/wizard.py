@@ -34,7 +34,7 @@ class SetupWizard(Frame):
         for page in self.pages:
             page.tested.connect(self._test_ended)
         self.go_to(self.store)
-        self.store.store.setFocus()
+        (self.store.key if self.store.store.text() else self.store.store).setFocus()
 
     def start_over(self) -> None:
         super().start_over()
