@@ -6,17 +6,20 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import partial
+from itertools import takewhile
 
 from app.core.readings import Conflict, Sample
 from app.core.settings import SourceSettings
 from app.core.text import plain
-from app.sources import names
+from app.sources import names, shapes
 from app.sources.cells import is_number, text
+from app.sources.closes import CloseReader
 from app.sources.dates import rests_on_order, swapped
 from app.sources.formats import open_sheets
+from app.sources.headers import key
 from app.sources.layout import Layout, Part, Reader, Rows
 from app.sources.listing import File
-from app.sources.sheets import HEAD_ROWS, Row, cell_of, column_of
+from app.sources.sheets import HEAD_ROWS, Row, Sheet, cell_of, column_of
 from app.sources.table import Places, Table
 from app.sources.trouble import MappingError, NoTableError, OtherTableError, ReadError
 
@@ -36,6 +39,25 @@ def _has_text(rows: Sequence[Row]) -> bool:
     return any(text(cell) for row in rows for cell in row)
 
 
+def _table_of(found: Sheet, reader: Reader) -> Table:
+    sheet, header = reader.locate(found)
+    layout = reader.layout(sheet.head[header] if sheet.head else ())
+    table = Table(sheet, header, layout, sheet.head[:header])
+    paired = sheet is not found
+    if paired and layout.date is None and (fields := set(map(key, layout.mapping.values()))):
+        rows = takewhile(lambda row: not key(cell_of(row, 0)).startswith((*fields,)), found.head)
+        table.titles = list(rows)
+    if paired or layout.fault:
+        table.misshape = shapes.fixed_width(found, reader)
+    if isinstance(reader, CloseReader) and not table.misshape:
+        # A table with a known field among its headers has a close on each row.
+        wide = [row for row in found.head if len(row) > 2]
+        if wide and (paired or not layout.mapping.keys() - {"closingDate"}):
+            read = table.top[0] if paired and table.top else ()
+            table.misshape = shapes.misshapen_close(wide, reader, layout, read)
+    return table
+
+
 class Book:
     def __init__(self, file: File, reader: Reader, settings: SourceSettings) -> None:
         self.file = file
@@ -46,9 +68,7 @@ class Book:
         self._notes: list[str] = []
         for found in open_sheets(file.path, reader.score):
             if _has_text(found.head) or any(map(_has_text, found.batches())):
-                sheet, header = reader.locate(found)
-                layout = reader.layout(sheet.head[header] if sheet.head else ())
-                self.tables.append(Table(sheet, header, layout))
+                self.tables.append(_table_of(found, reader))
 
     @property
     def days(self) -> frozenset[date]:
@@ -127,6 +147,8 @@ class Book:
 
     def _scan(self, table: Table) -> None:
         layout, dates = table.layout, self._reader.dates
+        if table.misshape:
+            raise table.misshape
         if layout.fault:
             if self._is_prose(table):
                 raise NoTableError(layout.fault.predicate, layout.fault.remedy)
@@ -150,6 +172,9 @@ class Book:
                 ):
                     places[day].append(number)
         table.places = dict(places)
+        if None in places and "code" not in layout.mapping:
+            table.drop_sums()
+        places = table.places
         found = [day for day in places if day]
         named = self.file.period and self.file.period.day
         if rests_on_order(found):
@@ -185,8 +210,13 @@ class Book:
     def _check_no_other_dates(self, table: Table, day: date) -> None:
         """A date column under an unknown header would put many days' lines on the name's day."""
         mapping = table.layout.mapping
-        headed = "code" in mapping and not self._dateless
-        if headed and set(table.headings(self._reader.dates)) - {day, None}:
+        others: set[date | None] = set()
+        if not self._dateless:
+            if day not in (titled := table.titled(self._reader.dates)):
+                others.update(titled)
+            if "code" in mapping:
+                others.update(table.headings(self._reader.dates))
+        if others - {day, None}:
             raise MappingError(
                 "has a title or heading with another day than the one in its name",
                 'Export it with a date on each line, or set date = "" under its columns '

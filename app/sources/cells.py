@@ -194,6 +194,13 @@ def number(cell: Any) -> Decimal | Unsure | Bad | None:
     return value if abs(value) < _LARGEST else Bad("is too large to be an amount")
 
 
+def figure(cell: Any) -> Decimal | None:
+    """For comparing, not for sending: 1,234 is taken to have a point as its decimal mark."""
+    value = number(cell)
+    value = value.with_point if isinstance(value, Unsure) else value
+    return value if isinstance(value, Decimal) else None
+
+
 def is_number(cell: Any) -> bool:
     return isinstance(number(cell), Decimal | Unsure)
 

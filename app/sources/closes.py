@@ -91,6 +91,8 @@ class CloseReader:
                 where = " and ".join(dict.fromkeys([closes[0].file, other.file]))
                 title = f"This day has two different closes, in {where}."
                 remedy = "Remove the one that is wrong."
+                if other.file == closes[0].file:
+                    remedy += " If each row is one field, export two columns: name and value."
                 return Conflict(Problem(Cause.CONFLICT, title, remedy, other.file))
         return closes[0] if closes else NoData()
 
@@ -203,13 +205,15 @@ class CloseLayout:
         if again.date is not None and (again.date, again._fields) != (self.date, self._fields):
             raise ReorderedError
         written = text(cell_of(row, self.date))
-        if not re.search(r"\d", written) or names_a_total(written):
-            return False
-        return any(is_number(cell_of(row, n)) for _, n in self._fields)
+        figures = [cell for _, n in self._fields if is_number(cell := cell_of(row, n))]
+        if re.search(r"\d", written):
+            return bool(figures) and not names_a_total(written)
+        labelled = any(names_a_total(text(cell)) for cell in row) or is_footer(row)
+        return not labelled and any(map(cells.number, figures))
 
     def read(self, day: Rows) -> list[Part]:
         for number, _ in day.undated:
-            title = f"{day.place}, row {number}: the closing date cannot be read."
+            title = f"{day.place}, row {number}: the closing date is blank or cannot be read."
             return [Conflict(Problem(Cause.BAD_LINES, title, "Correct that date.", day.place))]
         return [part for row in day.rows if (part := self._close(day, row))]
 

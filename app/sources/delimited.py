@@ -26,6 +26,7 @@ _CHUNK = 1 << 16
 _FOOTER = re.compile(
     r"\W*([^\W\d]+:?\s|$|\d+ (rows?|records?|lines?)|(end|eof)\W*$)", re.IGNORECASE
 )
+_MARKUP = re.compile(r"\s*(<(!doctype|\?xml|html|head|meta|style|body|div|table)\b|mime-version:)")
 _BREAK = re.compile(r"\r\n?|\n")
 
 
@@ -61,6 +62,9 @@ class TextSheet:
         if start.strip(b"\0") and "\0" in lines[0]:
             remedy = "Export it again, or save it as UTF-8."
             raise ReadError("is damaged, or is UTF-16 with no byte order mark", remedy)
+        if _MARKUP.match("".join(lines[:5]).lower()):
+            remedy = "Export it as CSV, or open it in Excel and save it as .xlsx."
+            raise ReadError("is a web page or XML, whatever its name says", remedy)
         self.delimiter = _delimiter(lines, score)
         self.weight = len(self._content or b"") // 50
         self.head: Sequence[Row] = [] if content is not None else list(self._reader(lines))

@@ -48,7 +48,6 @@ _OWN = {
 _COUNTS = re.compile(
     "qty|quant|^(item|unit|piece)?(count|cnt)$|^(no)?(sold|bought|items|pcs|pieces)$"
 )
-_DISCOUNT = re.compile("(line|item)?(disc(ount)?|markdown)(amt|amount|pct|percent)?$")
 _MONEY = {"price": re.compile("price|amount|amt|total|retail|value|revenue")}
 _MONEY["cost"] = re.compile("cost|paid|payout|offer|amount|amt|total")
 
@@ -74,16 +73,16 @@ class LineHeaders:
     def __init__(self, kind: DataType, columns: Mapping[str, str]) -> None:
         self._section = f"[{kind.section}.columns]"
         self.amount = "price" if kind is DataType.SALES else "cost"
-        self._chosen = dict(columns)
-        if kind is DataType.BUYS and (bought := self._chosen.pop("buyDate", "")):
-            self._chosen.setdefault("date", bought)
+        self.chosen = dict(columns)
+        if kind is DataType.BUYS and (bought := self.chosen.pop("buyDate", "")):
+            self.chosen.setdefault("date", bought)
         self._known = {
             name: (rank, column)
             for column, names in (_COMMON | _OWN[kind]).items()
             for rank, group in enumerate(names.split("|"))
             for name in group.split()
         }
-        self._names = {*self._known, *map(_usual, filter(None, self._chosen.values()))}
+        self._names = {*self._known, *map(_usual, filter(None, self.chosen.values()))}
 
     def score(self, row: Sequence[Any]) -> int:
         return sum(isinstance(cell, str) and _usual(cell) in self._names for cell in row)
@@ -94,40 +93,32 @@ class LineHeaders:
         found = {column: among[0] for column, among in options.items() if len(among) == 1}
         return found, self._fault(headers, options)
 
-    def total_beside(self, headers: Sequence[str], found: Mapping[str, int]) -> int | None:
-        """The line total beside the type's own amount, if the settings chose neither."""
-        unit, total = self.amount, f"{self.amount}_total"
-        if unit not in found or self._chosen.keys() & {unit, total}:
-            return None
-        spare = (n for n in range(len(headers)) if n not in found.values())
-        return next((n for n in spare if self._known.get(_usual(headers[n])) == (0, total)), None)
+    def is_named(self, column: str) -> bool:
+        return bool(self.chosen.get(column))
 
-    def discounts(self, headers: Sequence[str], found: Mapping[str, int]) -> list[int]:
-        """Columns of discounts, where nothing shows whether the price is before or after them."""
-        checked = self.total_beside(headers, found) is not None
-        if checked or "price" not in found or "price" in self._chosen:
-            return []
-        return [n for n, header in enumerate(headers) if _DISCOUNT.match(key(header))]
+    def is_total(self, header: str) -> bool:
+        """Whether it can only be the line's total of the type's own amount."""
+        return self._known.get(_usual(header)) == (0, f"{self.amount}_total")
 
     def _options(self, headers: Sequence[str]) -> dict[str, list[int]]:
-        options = {ours: places(headers, theirs) for ours, theirs in self._chosen.items() if theirs}
+        options = {ours: places(headers, theirs) for ours, theirs in self.chosen.items() if theirs}
         taken = {place for among in options.values() for place in among}
         ranks: dict[str, int] = {}
         free = {n: _usual(header) for n, header in enumerate(headers) if n not in taken}
         for (rank, column), place in sorted(
             (self._known[name], n) for n, name in free.items() if name in self._known
         ):
-            if column not in self._chosen and ranks.setdefault(column, rank) == rank:
+            if column not in self.chosen and ranks.setdefault(column, rank) == rank:
                 options.setdefault(column, []).append(place)
         # "Item" is a code beside a description, and a description beside a code.
         lacking = {"code", "description"} - options.keys()
         items = [n for n, name in free.items() if name == "item"]
-        if items and len(lacking) == 1 and not lacking & self._chosen.keys():
+        if items and len(lacking) == 1 and not lacking & self.chosen.keys():
             options[lacking.pop()] = items
         for unit in ("price", "cost"):
             total = f"{unit}_total"
             if unit in options and total in options:
-                del options[unit if total in self._chosen and unit not in self._chosen else total]
+                del options[unit if total in self.chosen and unit not in self.chosen else total]
         return options
 
     def _fault(self, headers: Sequence[str], options: dict[str, list[int]]) -> MappingError | None:
@@ -139,23 +130,21 @@ class LineHeaders:
 
         if not options.get("code"):
             kind = OtherTableError if self.score(headers) < 3 else MappingError
-            if not self._chosen.get("code"):
+            if not self.chosen.get("code"):
                 return kind("has no column that is recognised as the code", remedy("code"))
-            return kind(f'has no column "{plain(self._chosen["code"])}"', remedy("code"))
+            return kind(f'has no column "{plain(self.chosen["code"])}"', remedy("code"))
         for column, among in options.items():
             if not among:
-                return MappingError(
-                    f'has no column "{plain(self._chosen[column])}"', remedy(column)
-                )
+                return MappingError(f'has no column "{plain(self.chosen[column])}"', remedy(column))
             if len(among) > 1:
                 what = f"has more than one column that could be the {column}: {named(among)}"
                 return MappingError(what, remedy(column))
 
         taken = {among[0] for among in options.values()}
         spare = [n for n, header in enumerate(headers) if header and n not in taken]
-        money = {name.removesuffix("_total") for name in (*options, *self._chosen)} & _MONEY.keys()
+        money = {name.removesuffix("_total") for name in (*options, *self.chosen)} & _MONEY.keys()
         for column, hint, settled in (
-            ("quantity", _COUNTS, "quantity" in options or "quantity" in self._chosen),
+            ("quantity", _COUNTS, "quantity" in options or "quantity" in self.chosen),
             (self.amount, _MONEY[self.amount], self.amount in money),
         ):
             likely = [n for n in spare if hint.search(key(headers[n]))]

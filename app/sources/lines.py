@@ -17,6 +17,7 @@ from app.core.text import count, plain
 from app.sources import cells
 from app.sources.cells import Bad, Memo, Unsure, quoted, text
 from app.sources.dates import Dates
+from app.sources.doubts import Doubts
 from app.sources.furniture import Furniture
 from app.sources.headers import LineHeaders, key
 from app.sources.layout import Part, Rows
@@ -95,8 +96,7 @@ class LineLayout:
         self.mapping: Mapping[str, str] = {name: headers[n] for name, n in self._at.items()}
         self.date = self._at.get("date")
         self._furniture = Furniture(headers, self._at, self._amounts, self._is_header)
-        self._total = reader.headers.total_beside(headers, self._at)
-        self._discounts = reader.headers.discounts(headers, self._at)
+        self._doubts = Doubts(reader.headers, headers, self._at)
 
     def is_record(self, row: Row) -> bool:
         return self._furniture.is_record(row)
@@ -128,7 +128,6 @@ class LineLayout:
                 day.numbers,
             )
             lines = list(map(tuple.__new__, repeat(Line), fields))
-            self._check_total(columns, amounts, faults)
             left_out = self._furniture.among(day.rows, suspects | faults.keys(), faults)
             for n in sorted(faults.keys() - left_out):
                 # Words without an amount are a remark, such as "Held for Jane Doe".
@@ -136,7 +135,11 @@ class LineLayout:
                 bad.append(self._bad(day, day.numbers[n], rows[n], faults[n], remark or n in askew))
             if left_out := left_out | faults.keys():
                 lines = [line for n, line in enumerate(lines) if n not in left_out]
-            notes += self._price_notes(columns, lines)
+                rows = [row for n, row in enumerate(rows) if n not in left_out]
+            if doubts := self._doubts.settle(lines, rows, notes):
+                bad += (self._bad(day, lines[n].row, rows[n], doubts[n], False) for n in doubts)
+                bad.sort(key=lambda line: line.row)
+                lines = [line for n, line in enumerate(lines) if n not in doubts]
         return [Lines(lines, bad, notes)] if lines or bad else []
 
     def _squared(self, day: Rows) -> tuple[Sequence[Row], dict[int, str]]:
@@ -183,38 +186,6 @@ class LineLayout:
                         faults.setdefault(n, f"{self._called(name)} {value.why}")
             read[name.removesuffix("_total")] = values
         return [read.get(name, repeat(None)) for name in ("quantity", "price", "cost")]
-
-    def _check_total(
-        self, columns: Sequence[Row], amounts: list[Iterable[Any]], faults: dict[int, str]
-    ) -> None:
-        """Where a line's own total says that less or more was paid, either could be meant."""
-        if self._total is None:
-            return
-        name = self._reader.headers.amount
-        fault = (
-            f"{self._called(name)} times the quantity is not {plain(self.headers[self._total], 40)}"
-            f"; set {name} or {name}_total under the columns to the one that was paid"
-        )
-        totals = self._reader.numbers.column(columns[self._total])
-        lines = zip(amounts[0], amounts[1 if name == "price" else 2], totals, strict=True)
-        for n, (quantity, unit, total) in enumerate(lines):
-            if type(quantity) is int and type(unit) is Decimal and type(total) is Decimal:
-                # A unit amount may have been rounded, and a return's sign is written anywhere.
-                gap = abs(abs(unit * quantity) - abs(total))
-                if gap * 100 > max(abs(quantity), 1):
-                    faults.setdefault(n, fault)
-
-    def _price_notes(self, columns: Sequence[Row], lines: Sequence[Line]) -> Iterable[str]:
-        for place in self._discounts:
-            values = self._reader.numbers.column(columns[place])
-            if given := sum(type(value) is Decimal and value != 0 for value in values):
-                header = plain(self.headers[place], 40)
-                yield f"{header} was not taken off the price of {count(given, 'line')}."
-        if both := sum(1 for line in lines if line.quantity < 0 and (line.price or 0) < 0):
-            yield (
-                f"Quantity and price are both negative in {count(both, 'line')}, which adds to the "
-                "day's value. If that price is the line's total, set it as price_total."
-            )
 
     def _uses_point(self, day: Rows) -> bool:
         rows = (*day.head, *day.rows)

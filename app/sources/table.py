@@ -6,19 +6,30 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from decimal import Decimal
+from itertools import chain
 
 from app.core.text import plain
-from app.sources.cells import is_number, text
+from app.sources.cells import figure, is_number, text
 from app.sources.dates import Dates
 from app.sources.layout import Layout
 from app.sources.overlap import NO_COINCIDENCE
 from app.sources.sheets import Row, Sheet, cell_of, column_of
-from app.sources.trouble import ReadError
+from app.sources.trouble import MappingError, ReadError
 
 _CELLS_AHEAD = 200_000
 _DATE = r"(\d{1,4}[-/.]\w{1,3}[-/.]\d{2,4})"
 _SPAN = re.compile(rf"{_DATE} (?:-|to|thru|through|and):? {_DATE}", re.IGNORECASE)
 _HEADING = re.compile(rf"(?:(?:sales? |business )?date:? |day:? )?{_DATE}", re.IGNORECASE)
+_ANY_DATE = re.compile(
+    r"\b(\d{1,4}[-/.]\w{1,3}[-/.]\d{2,4}|[a-z]{3,9}\.? \d\d?(?:st|nd|rd|th)?,? \d{4}"
+    r"|\d\d?(?:st|nd|rd|th)? [a-z]{3,9},? \d{4})\b(,? (?:at )?(?!0?0:00)\d\d?:\d\d)?",
+    re.IGNORECASE,
+)
+_PRINTED = re.compile(
+    r"\b(print(ed)?|generated|run|exported|created|version)( ?(on|at|date|time)| by \D*)?\W*$",
+    re.IGNORECASE,
+)
 
 # The rows of each day. Under None are those whose date cannot be read.
 Places = dict[date | None, "array[int]"]
@@ -29,6 +40,9 @@ class Table:
     sheet: Sheet
     header: int
     layout: Layout
+    titles: Sequence[Row] = ()
+    # Set if it is laid out in a way that is not read.
+    misshape: MappingError | None = None
     places: Places = field(default_factory=dict)
     _ahead: dict[int, Row] = field(default_factory=dict)
 
@@ -72,6 +86,47 @@ class Table:
         for row, below in zip(rows[self.header + 1 :], self.top[1:], strict=False):
             if (heading := _HEADING.fullmatch(row)) and self.layout.is_record(below):
                 yield dates[heading[1]]
+
+    def titled(self, dates: Dates) -> set[date]:
+        """The days in its titles, but for one with a time or a label that says it was printed."""
+        titles = (" ".join(filter(None, map(text, row))) for row in self.titles)
+        days = {
+            dates[found[1]]
+            for title in titles
+            for found in _ANY_DATE.finditer(title[:300])
+            if not (found[2] or _PRINTED.search(title[: found.start()]))
+        }
+        return set(filter(None, days))
+
+    def drop_sums(self) -> None:
+        """A close with no date is a total if it sums all the days, or those above it."""
+        headers, mapping = self.layout.headers, self.layout.mapping
+        columns = [n for n in range(len(headers)) if n != self.layout.date]
+        known = {n for n in columns if headers[n] in mapping.values()}
+        undated = set(self.places.pop(None))
+        numbers = sorted(chain(undated, *self.places.values()))
+        whole: dict[int, Decimal] = dict.fromkeys(columns, Decimal())
+        group = dict(whole)
+
+        def sums(shown: dict[int, Decimal], total: dict[int, Decimal]) -> bool:
+            # An unknown field may be a rate or a register's number, which does not add up.
+            return all(abs(shown[n] - total[n]) * 200 < 1 for n in known & shown.keys() or shown)
+
+        left: dict[int, dict[int, Decimal]] = {}
+        for number, row in zip(numbers, self.sheet.pick(numbers), strict=True):
+            shown = {n: value for n in columns if (value := figure(cell_of(row, n))) is not None}
+            if number not in undated:
+                for n, value in shown.items():
+                    whole[n] += value
+                    group[n] += value
+            elif re.search(r"\d", text(cell_of(row, self.layout.date))) or not shown:
+                left[number] = {}
+            elif sums(shown, group) or sums(shown, whole):
+                group = dict.fromkeys(columns, Decimal())
+            else:
+                left[number] = shown
+        if kept := [n for n, shown in left.items() if not (shown and sums(shown, whole))]:
+            self.places[None] = array("I", kept)
 
     def repeats(self, other: "Table") -> bool:
         """Whether it is a copy of the other, or an extract of it."""

@@ -112,12 +112,6 @@ def test_a_line_total_that_disagrees_with_the_price_asks_which_was_paid(given):
     assert sold(read(given(content, columns={"price": "Price"})))[0][2] == 3
 
 
-def test_discounts_and_doubly_negative_returns_are_noted(given):
-    notes = read(given("SKU,Qty,Price,Discount\nA1,2,3,1\nB2,-1,-3,0\n")).notes
-    assert "Discount was not taken off the price of 1 line" in notes[0]
-    assert "both negative in 1 line" in notes[1]
-
-
 @pytest.mark.parametrize("header", ["Count", "# Sold", "Pcs"])
 def test_a_count_under_another_name_is_not_taken_as_one_item(given, header):
     assert f"perhaps {header}" in trouble(read(given(f"SKU,{header},Price\nA1,4,3\n")))
@@ -133,7 +127,7 @@ def test_several_days_are_not_put_on_the_day_in_the_files_name(given, content):
 
 
 def test_a_date_of_printing_does_not_contradict_the_files_name(given):
-    assert codes(read(given(f"3/5/2026\n{HEAD}{TWO}3/5/2026\n"))) == ["A1", "B2"]
+    assert codes(read(given(f"Printed 3/5/2026\n{HEAD}{TWO}3/5/2026\n"))) == ["A1", "B2"]
 
 
 @pytest.mark.parametrize(
