@@ -129,7 +129,7 @@ class Doubts:
         def covers(total: Decimal | None, group: Sequence[int]) -> bool:
             value = sum((self._value(lines[n]) for n in group), Decimal())
             slack = _CENT * sum(max(abs(lines[n].quantity), 1) for n in group)
-            return total is None or (total if value > 0 else abs(total)) >= abs(value) - slack
+            return total is None or (total if value > 0 else abs(total)) >= value.copy_abs() - slack
 
         def taxed(n: int) -> bool:
             return abs(totals[n] or 0) <= abs(self._value(lines[n])) * _MOST_TAX
