@@ -36,7 +36,8 @@ async def test_run_serves_requests_without_qt_and_quit_ends_it(shop, program):
     app = await program.start("run")
     del program.env["PYTHONPROFILEIMPORTTIME"]
     request_id = await shop.publish(ago(3))
-    await until(lambda: not shop.differences([ago(3)]))
+    await until(lambda: program.output.read_text().count(": Sent.") == 3)
+    assert shop.differences([ago(3)]) == []
     status = await program("status")
     assert (status.code, request_id in status.out, "Listening" in status.out) == (0, True, True)
     second = await program("run")

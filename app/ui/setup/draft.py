@@ -163,7 +163,8 @@ def _salvage(config: Path) -> Table:
         except tomllib.TOMLDecodeError as error:
             # Past a broken line, nobody can tell which section a setting is in.
             found = re.search(r"at line (\d+)", str(error))
-            table = tomllib.loads("\n".join(text.split("\n")[: int(found[1]) - 1 if found else -1]))
+            whole = text.split("\n")[: int(found[1]) - 1 if found else -1]
+            table = tomllib.loads("".join(f"{line}\n" for line in whole))
     except (SettingsError, tomllib.TOMLDecodeError):
         return {}
     try:
