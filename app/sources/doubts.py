@@ -128,11 +128,12 @@ class Doubts:
 
         def covers(total: Decimal | None, group: Sequence[int]) -> bool:
             value = sum((self._value(lines[n]) for n in group), Decimal())
-            slack = _CENT * sum(max(abs(lines[n].quantity), 1) for n in group)
-            return total is None or (total if value > 0 else abs(total)) >= value.copy_abs() - slack
+            units = sum(max(abs(lines[n].quantity), 1) for n in group)
+            least = abs(value) - _CENT * units
+            return total is None or (total if value > 0 else abs(total)) >= least
 
         def taxed(n: int) -> bool:
-            return abs(totals[n] or 0) <= abs(self._value(lines[n])) * _MOST_TAX
+            return abs(totals[n] or Decimal()) <= abs(self._value(lines[n])) * _MOST_TAX
 
         for ticket in self._tickets(rows, totals):
             short = [n for n in ticket if n in odd and not covers(totals[n], [n])]
