@@ -105,7 +105,8 @@ class Columns(QWidget):
         for name, box in self.boxes.items():
             theirs = matched.get(name, "")
             by_name = files and name == "date"
-            box.setPlaceholderText("From file name" if by_name else "—")
+            # With a problem, an unmatched date may be one that is still to be chosen.
+            box.setPlaceholderText("From file name" if by_name and not sample.problem else "—")
             options = [("From file name" if by_name else "None", ""), *headers]
             if theirs and theirs not in sample.headers:
                 options.append((f"{plain(theirs, 60)} (not found)", theirs))

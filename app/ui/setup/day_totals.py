@@ -82,7 +82,8 @@ class DayTotals(QWidget):
 
     def _tell(self, outcome: Outcome) -> None:
         self.outcome, totals = outcome, outcome.totals
-        self.figures.setText(totals_text(self._kind, totals) if totals else outcome.state.label)
+        instead = "None yet" if outcome.problem else outcome.state.label
+        self.figures.setText(totals_text(self._kind, totals) if totals else instead)
         if outcome.bad:
             words = f"This day would be held, with {count(len(outcome.bad), 'problem')}."
             self.status.say(f"{words} The totals leave those items out.", Tone.WARN)

@@ -1,6 +1,7 @@
 """One type of data: where it is, how its columns match, and what a day adds up to."""
 
 from collections.abc import Coroutine
+from dataclasses import replace
 from typing import Any
 
 from app.core.errors import Cause, SettingsError, SourceError
@@ -24,6 +25,7 @@ _WORDS = {
     DataType.BUYS: ("Where are the buys?", "a row for each item bought from a customer"),
     DataType.DAILY_CLOSE: ("Where is the daily close?", "the till's end-of-day figures"),
 }
+_OTHER_FILES = "Choose a folder that holds only {} exports, or move the other files out of it."
 
 
 class SourcePage(Page):
@@ -71,6 +73,11 @@ class SourcePage(Page):
 
     async def check(self) -> None:
         await self.draft.require_leave(Key.ODBC, self._settings())
+        if self.kind is DataType.BUYS and _same_rows(self.draft.settings("sales", "buys")):
+            raise SettingsError(
+                "Sales and Buys have the same source, so every row would be sent as both.",
+                "Give each its own, or choose a different Date column for each.",
+            )
 
     def trial(self, *, asked: bool) -> Coroutine[Any, Any, None] | None:
         return self._read(asked) if self.place.values() else None
@@ -121,7 +128,12 @@ class SourcePage(Page):
         if days := survey.days:
             await self.totals.fill(data, days, self.draft.service.clock.today(data.zone))
         if survey.problems:
-            raise SourceError(survey.problems[0])
+            first = survey.problems[0]
+            if first.cause is Cause.MAPPING and first.file not in (None, sample.file):
+                # The rows in view fit, so the drop-downs cannot be the cure.
+                self.totals.hide()
+                first = replace(first, remedy=_OTHER_FILES.format(self.kind.label.lower()))
+            raise SourceError(first)
         if not days:
             raise SettingsError("This can be read, but it holds no days.", "Check the date column.")
         problem = self.totals.outcome and self.totals.outcome.problem
@@ -131,3 +143,11 @@ class SourcePage(Page):
         found = f"Found {count(len(days), 'day')}, {span_text(min(days), max(days))}."
         shown = f" These rows are from {plain(sample.file, 60)}." if source.path else ""
         self.status.say(found + shown, Tone.GOOD)
+
+
+def _same_rows(settings: Settings) -> bool:
+    """One list of items may hold both types, if it has a date for each."""
+    both = [source for source in (settings.sales, settings.buys) if source]
+    places = {(s.path, s.sqlite, s.odbc, *(s.query or "").split()) for s in both}
+    dates = {s.columns.get("date") for s in both} - {None}
+    return len(both) == 2 and len(places) == 1 and len(dates) < 2

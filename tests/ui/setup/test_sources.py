@@ -245,3 +245,27 @@ async def test_a_remedy_names_a_control_and_not_a_line_of_the_file(source, expor
     said = await read_files(page, export(content))
     assert remedy in said
     assert " = " not in said
+
+
+async def test_the_sales_cannot_be_saved_as_the_buys_too(source, exports, home):
+    dialog, page = await source(DataType.BUYS)
+    await read_files(page, exports / "sales")
+    assert page.columns.boxes["date"].placeholderText() == "—"
+    await press(dialog)
+    assert "same source" in dialog.complaint.text()
+    choose(page.columns.boxes["date"], "date")
+    await press(dialog)
+    assert "same source" in dialog.complaint.text()
+    assert load_settings(home.config).buys is None
+    choose(page.columns.boxes["date"], "buyDate")
+    dialog.go_to(dialog.sources[DataType.SALES])
+    await passes(dialog.page)
+    choose(dialog.page.columns.boxes["date"], "date")
+    await press(dialog)
+    assert load_settings(home.config).buys.columns == {"date": "buyDate"}
+
+
+async def test_a_folder_of_several_types_is_not_blamed_on_the_columns(source, exports):
+    _, page = await source()
+    assert "holds only sales exports" in await read_files(page, exports)
+    assert not page.totals.isVisible()
