@@ -7,6 +7,7 @@ from datetime import date
 from email.utils import parsedate_to_datetime
 from typing import TypeVar
 
+import anyio
 import httpx
 from pydantic import ValidationError
 
@@ -37,6 +38,14 @@ NO_KEY = Problem(
     "No API key is stored for this user.",
     "Enter the store's API key in Settings, or run `pos-catchup set-key api`.",
 )
+
+
+def warm_up() -> None:
+    """Does the slow part of a first call, which would stall the window. It connects to nothing."""
+    httpx.AsyncHTTPTransport(verify=network.tls_context())
+    anyio.run(anyio.sleep, 0)
+    for shape in (replies.LinesReply, replies.CloseReply):
+        shape.model_rebuild()
 
 
 class Client:

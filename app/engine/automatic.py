@@ -17,10 +17,12 @@ from app.core.text import day_text
 from app.engine import facts
 from app.engine.context import Context
 from app.engine.store import ask
+from app.engine.views import Views
 
 log = logging.getLogger(__name__)
 
 SPREAD = 20.0
+LONGEST_GIVING_WAY = 60
 KEPT_CHECKS = 2 * 366
 # With the clock this far out, nothing is sent unasked.
 WRONG_DAY = 12 * 3600
@@ -66,11 +68,20 @@ class Automatic:
             await context.rest(self._wanted, context.later(failures) if failures else None)
             if self._wanted.is_set():
                 await context.clock.wait(self._asked, context.rng.uniform(0, SPREAD))
+            await self._give_way()
             asked = self._asked.is_set() or (asked and failures > 0)
             self._wanted.clear()
             self._asked.clear()
             failures = 0 if await self._check(asked) else failures + 1
             context.data.release()
+
+    async def _give_way(self) -> None:
+        """Uploads under way would blur the server's counts, and be slowed by the reading."""
+        context = self._context
+        for _ in range(LONGEST_GIVING_WAY // 2):
+            if self._asked.is_set() or State.QUEUED not in Views(context.journal.db).unfinished():
+                return
+            await context.clock.wait(self._asked, 2)
 
     async def _check(self, asked: bool) -> bool:
         """False if something was out of reach, so that the check is worth making again."""

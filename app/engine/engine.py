@@ -1,14 +1,15 @@
 """The tasks that do the work, under one set of settings and keys."""
 
 import asyncio
+import contextlib
 import logging
 import random
 from collections.abc import Mapping
 from dataclasses import replace
 
-from app.buyerkiosk.client import NO_KEY, Client
+from app.buyerkiosk.client import NO_KEY, Client, warm_up
 from app.core.clock import Clock
-from app.core.errors import Cause, Problem
+from app.core.errors import Cause, Problem, SourceError
 from app.core.link import LinkState
 from app.core.readings import DataType
 from app.core.request import Request
@@ -17,11 +18,12 @@ from app.engine.automatic import Automatic
 from app.engine.boundary import report_boundaries
 from app.engine.context import Context
 from app.engine.inbox import Inbox
-from app.engine.journal import Journal
+from app.engine.journal import Journal, outcome_json
 from app.engine.lane import Lane
 from app.engine.ledger import Ledger
 from app.engine.sender import Sender
-from app.engine.store import StoreData
+from app.engine.store import StoreData, ask
+from app.engine.threads import in_thread
 from app.engine.watcher import Watcher
 from app.system.keys import Key
 
@@ -95,11 +97,26 @@ class Engine:
                 if resident:
                     for watcher in self._watchers:
                         tasks.create_task(watcher.run())
-                    for work in (self._file_mail, self._keep_time, self._automatic.run):
+                    for work in (
+                        self._warm_up,
+                        self._file_mail,
+                        self._keep_time,
+                        self._automatic.run,
+                    ):
                         tasks.create_task(work())
         finally:
             await context.client.aclose()
             context.data.release()
+
+    async def _warm_up(self) -> None:
+        """Loads what the first upload would otherwise load while it, and the window, wait."""
+        data = self._context.data
+        await in_thread(lambda: (warm_up(), outcome_json()))
+        for kind, source in data.settings.sources.items():
+            # A source that fails here fails again when it is read, and is reported then.
+            with contextlib.suppress(SourceError):
+                if source.path:
+                    await ask(data.sources[kind].sample)
 
     async def _file_mail(self) -> None:
         context, inbox = self._context, self._inbox

@@ -10,6 +10,8 @@ from app.core.clock import Clock
 from app.core.errors import TransientError
 
 _T = TypeVar("_T")
+# The next POST gets this long to leave, before the caller takes the loop to record its result.
+HANDOVER = 0.004
 
 
 class Sender:
@@ -51,6 +53,8 @@ class Sender:
             self._in_flight -= 1
             self._freed.set()
         self._window.accepted()
+        if self._turn.locked():
+            await asyncio.sleep(HANDOVER)
         return result
 
     async def _make_way(self) -> None:
