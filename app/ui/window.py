@@ -79,6 +79,8 @@ class MainWindow(QWidget):
         QShortcut(QKeySequence("Ctrl+W"), self).activated.connect(self.close)
         QShortcut(QKeySequence("Ctrl+Q"), self).activated.connect(shell.ask_to_quit)
         self.tabs.setFocus()
+        # Any smaller, and a request's days and notes are clipped.
+        self.setMinimumSize(900, 540)
         self.resize(QSize(1040, 620).boundedTo(self.screen().availableSize() - QSize(20, 50)))
 
     @cached_property

@@ -106,13 +106,10 @@ async def test_outside_text_stays_text_on_screen_and_in_the_export(world, tmp_pa
     name = "=1+1<h1>big</h1>/../" + "W" * 170
     await world.start()
     window = world.page("activity").window()
-    await world.settled(await world.ask(1, 1))
-    await drawn()
-    size = window.size()
     await world.settled(await world.ask(3, 2, request_id=name))
     await says(window, "=1+1<h1>big</h1>")
     await drawn()
-    assert window.size() == size
+    assert window.minimumSizeHint().width() <= 1040
     assert {label.textFormat() for label in window.findChildren(QLabel)} == {Qt.PlainText}
     press(window, "Export CSV…")
     save_to(tmp_path / "out.csv")

@@ -22,6 +22,7 @@ from app.ui import kit
 from app.ui.crash_dialog import CrashDialog
 from app.ui.resync import ResyncDialog
 from app.ui.setup.settings import SettingsDialog
+from app.ui.window import TABS
 from app.ui.year import YearGrid
 from tests.support.clocks import until
 from tests.ui.world import appears, buttons, drawn, press, save_to, says, shown
@@ -99,7 +100,8 @@ async def test_each_screen_fits_and_each_control_is_named_and_reached_by_tab(
 ):
     window = OURS[screen](world)
     await drawn()
-    assert window.width() <= ROOM[0] and window.height() <= ROOM[1]
+    size = window.size().expandedTo(window.minimumSizeHint())
+    assert size.width() <= ROOM[0] and size.height() <= ROOM[1]
     controls = {
         widget
         for widget in window.findChildren(QWidget)
@@ -156,6 +158,15 @@ async def test_an_error_in_a_windows_work_is_shown_in_plain_words(world):
     await world.start()
     await kit.run(world.page("support"), fail())
     await says(shown(kit.Notice), "<b>It</b> cannot be done.\nTry this.")
+
+
+@pytest.mark.parametrize("page", TABS)
+async def test_the_window_cannot_be_shrunk_until_a_page_is_clipped(world, uploading, page):
+    window = world.page(page).window()
+    window.resize(1, 1)
+    await drawn()
+    assert window.height() >= window.minimumSizeHint().height()
+    assert window.tabs.tabBar().width() >= window.tabs.tabBar().sizeHint().width()
 
 
 async def test_settings_are_built_a_page_at_a_time_and_can_be_abandoned(world):
