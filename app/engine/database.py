@@ -10,8 +10,11 @@ from pathlib import Path
 from typing import Any
 
 from app.core.errors import Cause, JournalError, Problem
+from app.engine.flusher import Flusher
 
 log = logging.getLogger(__name__)
+
+FLUSH_EVERY = 200
 
 # MIGRATIONS[n] takes a journal from format n to n + 1. A released entry never changes.
 MIGRATIONS = [
@@ -84,8 +87,12 @@ class Database:
         self._on_change = on_change
         self._connection: sqlite3.Connection | None = None
         self._inode = 0
+        self._flusher = Flusher(file)
+        self._commits = 0
+        self._durable = False
 
     def close(self) -> None:
+        self._flusher.wait()
         if self._connection:
             connection, self._connection = self._connection, None
             connection.close()
@@ -111,18 +118,22 @@ class Database:
     def writing(self, *, durable: bool = False) -> Iterator[sqlite3.Connection]:
         """A transaction, or part of the one that is open.
 
-        Every commit survives a kill. A `durable` one also waits for the disk, and so survives a
+        Every commit survives a kill. A `durable` one is also flushed to disk at once, against a
         power cut; losing one of the others only means that a day is sent again.
         """
         if self._connection and self._connection.in_transaction:
+            self._durable |= durable
             yield self._connection
             return
+        self._durable = durable
         with self._guard():
             connection = self._open()
-            connection.execute(f"PRAGMA synchronous = {'FULL' if durable else 'NORMAL'}")
             connection.execute("BEGIN IMMEDIATE")
             with connection:
                 yield connection
+        self._commits += 1
+        if self._durable or self._commits % FLUSH_EVERY == 0:
+            self._flusher.soon()
         self._on_change()
 
     @contextlib.contextmanager
@@ -156,6 +167,10 @@ class Database:
         try:
             self._inode = self.file.stat().st_ino
             _migrate(connection)
+            connection.execute("PRAGMA synchronous = NORMAL")
+            # SQLite's own checkpoint would wait for the disk on the loop, so it is a last resort.
+            connection.execute("PRAGMA wal_autocheckpoint = 10000")
+            connection.execute("PRAGMA journal_size_limit = 4000000")
         except BaseException:
             connection.close()
             raise

@@ -139,3 +139,11 @@ async def test_damage_inside_a_value_is_set_aside_too(shop, byte):
     await shop.start()
     await shop.until(lambda: any("set aside" in item.problem.title for item in shop.attention()))
     assert (await shop.ask(ago(4))).complete
+
+
+def test_a_request_reaches_the_main_file_unasked(tmp_path):
+    folder = tmp_path / "100% of #1 é"
+    with closing(Database(folder / "j")) as db:
+        Journal(db, ManualClock()).add(request := manual_request(ago(3), ago(1), [SALES]))
+        db._flusher.wait()
+        assert request.request_id.encode() in (folder / "j").read_bytes()
