@@ -26,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Reading makes many short-lived tuples and no cycles; by default each 700 start a collection.
     gc.set_threshold(20_000)
     # While a thread reads a source, the loop waits this long after each of its many system calls.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0002)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace", line_buffering=True)

@@ -6,10 +6,46 @@ The threads are daemons, unlike an executor's, so one that hangs on a dead share
 import asyncio
 import contextlib
 import threading
-from collections.abc import AsyncGenerator, Callable, Iterable
+import time
+from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
 from typing import TypeVar
 
 _T = TypeVar("_T")
+LONGEST_TURN = 0.03
+
+
+class _Turns:
+    """Threads that compute at once are no faster, and keep the GIL from the loop between them.
+
+    One that has had its turn for long may be waiting on a share, so the others stop waiting for it.
+    """
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._ends = 0.0
+
+    def __call__(self, items: Iterable[_T]) -> Iterator[_T]:
+        each = iter(items)
+        while True:
+            if mine := self._take():
+                self._ends = time.monotonic() + LONGEST_TURN
+            try:
+                item = next(each)
+            except StopIteration:
+                return
+            finally:
+                if mine:
+                    self._lock.release()
+            yield item
+
+    def _take(self) -> bool:
+        while not self._lock.acquire(timeout=max(self._ends - time.monotonic(), 0)):
+            if time.monotonic() >= self._ends:
+                return False
+        return True
+
+
+_in_turns = _Turns()
 
 
 async def stream(produce: Callable[[], Iterable[_T]], ahead: int = 4) -> AsyncGenerator[_T, None]:
@@ -26,7 +62,7 @@ async def stream(produce: Callable[[], Iterable[_T]], ahead: int = 4) -> AsyncGe
 
     def work() -> None:
         try:
-            for item in produce():
+            for item in _in_turns(produce()):
                 put((item,))
                 room.acquire()
                 if closed.is_set():

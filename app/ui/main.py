@@ -25,8 +25,6 @@ from app.ui.loop import make_loop
 if TYPE_CHECKING:
     from app.engine.service import Service
 
-# While a thread reads a source, the window waits this long for each of its many calls into Python.
-SWITCH_SECONDS = 0.0005
 CLAIM_TRIES = 100
 
 
@@ -37,7 +35,6 @@ def run_tray(
     app.setApplicationName("POS Catchup")
     app.setWindowIcon(app_icon())
     app.setQuitOnLastWindowClosed(False)
-    sys.setswitchinterval(SWITCH_SECONDS)
     loop = make_loop(app)
     asyncio.set_event_loop(loop)
     ending = asyncio.Event()
