@@ -114,6 +114,7 @@ def small(rig):
 def first_post(rig):
     store, folder = daily(rig, 1095)
     env, waits = rig.home(folder), []
+    rig.reset(DELAY)
     with rig.tray(env) as child:
         for number, start in enumerate(range(500, 1000, 100), 1):
             rig.reset(DELAY)
