@@ -84,10 +84,11 @@ def _lines(
     if bad:
         mend = "Mend the export and the day goes by itself"
         if not (send_valid and records):
-            title = f"{count(len(bad), 'line')} cannot be sent, so nothing was sent for the day."
-            remedy = f"{mend}. You can also send the valid lines, or ignore a code."
+            title = f"{count(len(bad), 'line')} cannot be sent, so the whole day is held."
+            ignorable = ", or ignore a code" if any(line.code for line in outcome.bad) else ""
+            remedy = f"{mend}. You can also send the valid lines{ignorable}."
             return _held(outcome, Problem(Cause.BAD_LINES, title, remedy, bad[0].file))
-        title = f"The valid lines were sent, and {count(len(spoiled), 'code')} left out."
+        title = f"Only the valid lines go, which leaves out {count(len(spoiled), 'code')}."
         problem = Problem(Cause.BAD_LINES, title, f"{mend}.", bad[0].file)
         outcome = replace(outcome, state=State.PARTIAL, problem=problem)
 

@@ -6,6 +6,7 @@ goes through its ASCII encoder.
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
@@ -92,5 +93,25 @@ def _number(value: Decimal) -> str:
     return str(int(value)) if value == value.to_integral_value() else f"{value.normalize():f}"
 
 
-def array(records: Sequence[str]) -> bytes:
-    return f"[{','.join(records)}]".encode("ascii")
+@dataclass(frozen=True, slots=True)
+class Records:
+    """Encoded records in one block: as many small strings, they would fragment the heap."""
+
+    # No record holds a line break.
+    text: bytes
+    count: int
+
+    @classmethod
+    def of(cls, records: Sequence[str]) -> "Records":
+        return cls(",\n".join(records).encode("ascii"), len(records))
+
+    @classmethod
+    def joined(cls, parts: Sequence["Records"]) -> "Records":
+        return cls(b",\n".join(part.text for part in parts), sum(part.count for part in parts))
+
+    def array(self) -> bytes:
+        return b"[%b]" % self.text
+
+    def halves(self) -> tuple["Records", "Records"]:
+        each, half = self.text.decode().split(",\n"), self.count // 2
+        return self.of(each[:half]), self.of(each[half:])

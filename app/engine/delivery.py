@@ -7,12 +7,12 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
-from app.core import wire
 from app.core.backoff import QUICK_TRIES
 from app.core.errors import Cause, Problem, RejectedError, ServerError, TooLargeError
 from app.core.outcomes import Outcome, State
 from app.core.readings import DataType
 from app.core.text import count, money, some
+from app.core.wire import Records
 from app.engine import facts
 from app.engine.context import Context
 from app.engine.journal import Job
@@ -29,7 +29,7 @@ PARTIAL_PASSES = 8
 @dataclass(slots=True)
 class Parcel:
     job: Job
-    records: list[str]
+    records: Records
     outcome: Outcome
     # The ledger's packed names for the day: until now, while it is in doubt, and once accepted.
     names_before: bytes
@@ -115,7 +115,7 @@ class Delivery:
                 return await self._close(path, first)
             if len(parcels) == 1:
                 return await self._day(path, first)
-            if not await self._post(path, [r for parcel in parcels for r in parcel.records]):
+            if not await self._post(path, Records.joined([parcel.records for parcel in parcels])):
                 with self._context.journal.db.writing():
                     for parcel in parcels:
                         self._accept(parcel, parcel.outcome)
@@ -130,17 +130,17 @@ class Delivery:
         await self._send(parcels[:half])
         return await self._send(parcels[half:])
 
-    async def _post(self, path: str, records: Sequence[str]) -> int:
+    async def _post(self, path: str, records: Records) -> int:
         client = self._context.client
-        return await self._try(lambda: client.send_lines(path, wire.array(records), len(records)))
+        return await self._try(lambda: client.send_lines(path, records.array(), records.count))
 
-    async def _post_in_parts(self, path: str, records: Sequence[str]) -> int:
+    async def _post_in_parts(self, path: str, records: Records) -> int:
         try:
             return await self._post(path, records)
         except TooLargeError:
-            if len(records) == 1:
+            if records.count == 1:
                 raise
-        first, second = _halves(records)
+        first, second = records.halves()
         return await self._post_in_parts(path, first) + await self._post_in_parts(path, second)
 
     async def _day(self, path: str, parcel: Parcel) -> None:
@@ -148,14 +148,13 @@ class Delivery:
         failed = await self._post_in_parts(path, records)
         if failed:
             failed = await self._post_in_parts(path, records)
-        named: list[str] = []
+        lost: list[str] = []
         if failed:
-            named, failed = await self._narrow(path, records, failed)
+            lost, failed = await self._narrow(path, records, failed)
         if not failed:
             return self._accept(parcel, parcel.outcome)
-        lost = [json.loads(text)["code"] for text in named]
         codes = f": {some(lost, 10)}" if lost else ""
-        title = f"BuyerKiosk could not store {failed:,} of {count(len(records), 'record')}{codes}."
+        title = f"BuyerKiosk could not store {failed:,} of {count(records.count, 'record')}{codes}."
         problem = Problem(Cause.REJECTED, title, "Check those items, or ask BuyerKiosk why.")
         passes = parcel.job.failures + 1
         due = self._context.later(passes) if passes < PARTIAL_PASSES else None
@@ -164,26 +163,24 @@ class Delivery:
         parcel.names = pack({*unpack(parcel.names_in_doubt)} - never_stored)
         return self._accept(parcel, partial, due)
 
-    async def _narrow(
-        self, path: str, records: Sequence[str], failed: int
-    ) -> tuple[list[str], int]:
-        """The records that are known to fail, and how many fail in all."""
+    async def _narrow(self, path: str, records: Records, failed: int) -> tuple[list[str], int]:
+        """The codes that are known to fail, and how many fail in all."""
         named: list[str] = []
         suspects = deque([(records, failed)])
         posts = 0
-        while suspects and (posts < NARROWING_POSTS or suspects[-1][1] >= len(suspects[-1][0])):
+        while suspects and (posts < NARROWING_POSTS or suspects[-1][1] >= suspects[-1][0].count):
             part, failed = suspects.pop()
-            if failed >= len(part):
-                named += part
+            if failed >= part.count:
+                named += [record["code"] for record in json.loads(part.array())]
                 continue
-            for half in _halves(part):
+            for half in part.halves():
                 posts += 1
                 if failed := await self._post_in_parts(path, half):
                     suspects.append((half, failed))
         return named, len(named) + sum(failed for _, failed in suspects)
 
     async def _close(self, path: str, parcel: Parcel) -> None:
-        context, body = self._context, parcel.records[0].encode("ascii")
+        context, body = self._context, parcel.records.text
         reply = await self._try(lambda: context.client.send_close(path, body))
         outcome = parcel.outcome
         assert outcome.totals
@@ -224,7 +221,3 @@ class Delivery:
             elif parcel.provisional:
                 context.journal.reopen(job, parcel.provisional)
         parcel.settled = True
-
-
-def _halves(records: Sequence[str]) -> tuple[Sequence[str], Sequence[str]]:
-    return records[: len(records) // 2], records[len(records) // 2 :]

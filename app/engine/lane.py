@@ -17,6 +17,7 @@ from app.core.evidence import Coverage
 from app.core.outcomes import Outcome, State
 from app.core.prepare import Upload, prepare
 from app.core.readings import Close, DataType, Lines
+from app.core.wire import Records
 from app.engine import facts
 from app.engine.automatic import take_check
 from app.engine.context import Context
@@ -200,14 +201,17 @@ class Lane:
                         day >= today,
                         found.provisional if isinstance(found, Lines | Close) else "",
                     )
-                    yield job, Parcel(job, ready.records, ready.outcome, *ledger, *flags)
+                    yield (
+                        job,
+                        Parcel(job, Records.of(ready.records), ready.outcome, *ledger, *flags),
+                    )
                 else:
                     yield job, ready
 
         return read
 
     def _fits(self, batch: list[Parcel], parcel: Parcel) -> bool:
-        size = sum(len(other.records) for other in batch) + len(parcel.records)
+        size = sum(other.records.count for other in (*batch, parcel))
         path = self._context.path(parcel.job, self._kind)
         return size <= BATCH_RECORDS and path == self._context.path(batch[0].job, self._kind)
 
