@@ -4,7 +4,7 @@ import json
 import logging
 from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import TypeVar
 
 from app.core.backoff import QUICK_TRIES
@@ -17,6 +17,7 @@ from app.engine import facts
 from app.engine.context import Context
 from app.engine.journal import Job
 from app.engine.ledger import pack, unpack
+from app.engine.parcels import Parcel
 
 log = logging.getLogger(__name__)
 _T = TypeVar("_T")
@@ -24,23 +25,6 @@ _T = TypeVar("_T")
 NARROWING_POSTS = 40
 # Records that the server fails are tried in this many passes, in case the fault is its own.
 PARTIAL_PASSES = 8
-
-
-@dataclass(slots=True)
-class Parcel:
-    job: Job
-    records: Records
-    outcome: Outcome
-    # The ledger's packed names for the day: until now, while it is in doubt, and once accepted.
-    names_before: bytes
-    names_in_doubt: bytes
-    names: bytes
-    # The day had not ended when it was read.
-    early: bool
-    provisional: str
-    # The server may hold some of it.
-    reached: bool = False
-    settled: bool = False
 
 
 class _SupersededError(Exception):

@@ -26,6 +26,7 @@ from app.engine.store import StoreData, ask
 from app.engine.threads import in_thread
 from app.engine.watcher import Watcher
 from app.system.keys import Key
+from app.system.memory import give_back
 
 log = logging.getLogger(__name__)
 
@@ -162,6 +163,7 @@ class Engine:
             context.publish(context.live)
             self.wake()
             await context.client.aclose()
+            give_back()
             while pruned != day and context.journal.prune():
                 await clock.sleep(0.05)
             pruned = day

@@ -6,7 +6,6 @@ When the server stops taking the type, the lane stops too, and probes with one d
 import asyncio
 import contextlib
 import logging
-from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -15,15 +14,13 @@ from app.core.clock import end_of
 from app.core.errors import ServerError, SourceError, TransientError
 from app.core.evidence import Coverage
 from app.core.outcomes import Outcome, State
-from app.core.prepare import Upload, prepare
-from app.core.readings import Close, DataType, Lines
-from app.core.wire import Records
+from app.core.readings import DataType
 from app.engine import facts
 from app.engine.automatic import take_check
 from app.engine.context import Context
-from app.engine.delivery import Delivery, Parcel, record
+from app.engine.delivery import Delivery, record
 from app.engine.journal import Job
-from app.engine.ledger import pack, unpack
+from app.engine.parcels import Parcel, packer
 from app.engine.store import ask, reading
 
 log = logging.getLogger(__name__)
@@ -100,7 +97,8 @@ class Lane:
         unread = {job.day: job for job in (jobs[:1] if alone else jobs)}
         batch: list[Parcel] = []
         try:
-            async with contextlib.aclosing(reading(self._reader(list(unread.values())))) as days:
+            read = packer(context, self._kind, list(unread.values()))
+            async with contextlib.aclosing(reading(read)) as days:
                 async for job, prepared in days:
                     del unread[job.day]
                     if context.paused or (self._outage and not alone):
@@ -175,40 +173,6 @@ class Lane:
             if self._had and (oldest := self._had.oldest) and (newest := self._had.newest):
                 return sorted(jobs, key=lambda job: oldest <= job.day <= newest)
         return sorted(jobs, key=lambda job: not job.lacking)
-
-    def _reader(self, jobs: Sequence[Job]) -> Callable[[], Iterator[tuple[Job, Parcel | Outcome]]]:
-        by_day = {job.day: job for job in jobs}
-        context, kind, today = self._context, self._kind, self._context.today
-        packed = context.ledger.names(kind, by_day)
-
-        def read() -> Iterator[tuple[Job, Parcel | Outcome]]:
-            for day, found in context.data.sources[kind].read(sorted(by_day)):
-                job, before = by_day[day], unpack(packed.get(day))
-                ready = prepare(
-                    kind,
-                    day,
-                    found,
-                    context.data.settings.sources[kind],
-                    sent_before=before,
-                    send_valid=job.send_valid,
-                    approved=job.approved,
-                )
-                if isinstance(ready, Upload):
-                    names = pack(ready.names)
-                    in_doubt = pack({*before, *ready.names}) if before else names
-                    ledger = packed.get(day) or pack(()), in_doubt, names
-                    flags = (
-                        day >= today,
-                        found.provisional if isinstance(found, Lines | Close) else "",
-                    )
-                    yield (
-                        job,
-                        Parcel(job, Records.of(ready.records), ready.outcome, *ledger, *flags),
-                    )
-                else:
-                    yield job, ready
-
-        return read
 
     def _fits(self, batch: list[Parcel], parcel: Parcel) -> bool:
         size = sum(other.records.count for other in (*batch, parcel))

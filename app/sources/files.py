@@ -55,11 +55,7 @@ class FileSource:
                 # That a day has no data can be said only once every file has been read.
                 if stock.holders(day):
                     wanted.remove(day)
-                    found = self._day(stock, day, wanted)
-                    if isinstance(found, Lines | Close):
-                        marks = map(_mark, stock.holders(day))
-                        found = replace(found, provisional=_digest([_digest([]), *marks]))
-                    yield day, found
+                    yield day, _provisional(self._day(stock, day, wanted), stock.holders(day))
             if wanted:
                 stock.take(stock.unread.values(), wanted)
                 self._shelf.save()
@@ -173,6 +169,12 @@ class FileSource:
         except ReadError as error:
             return error.problem(file.name, file.name)
         return None
+
+
+def _provisional(found: Reading, holders: Collection[File]) -> Reading:
+    if not isinstance(found, Lines | Close):
+        return found
+    return replace(found, provisional=_digest([_digest([]), *map(_mark, holders)]))
 
 
 def _mark(file: File) -> str:

@@ -93,8 +93,8 @@ async def test_the_valid_lines_of_today_show_as_sent_and_go_again_at_its_end(sho
 async def test_a_day_sent_before_a_large_folder_was_read_is_then_judged_on_all_of_it(shop, stray):
     shop.stock(days=200)
     if stray:
-        late = shop.rows(SALES, ago(1))
-        shop.rewrite(SALES, ago(1), [*late, late[0] | {"date": ago(150)}])
+        late = shop.rows(SALES, ago(50))
+        shop.rewrite(SALES, ago(50), [*late, late[0] | {"date": ago(150)}])
     shop.configure(sales={"path": str(shop.exports / "sales"), "files_add_up": True})
     shop.clock.skip = 0
     await shop.start()
