@@ -112,7 +112,8 @@ class Engine:
     async def _warm_up(self) -> None:
         """Loads what the first upload would otherwise load while it, and the window, wait."""
         data = self._context.data
-        await in_thread(lambda: (warm_up(), outcome_json()))
+        await in_thread(warm_up)
+        await in_thread(outcome_json)
         for kind, source in data.settings.sources.items():
             # A source that fails here fails again when it is read, and is reported then.
             with contextlib.suppress(SourceError):

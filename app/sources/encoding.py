@@ -2,25 +2,14 @@
 
 from typing import BinaryIO
 
+from app.core.decoding import decode
 from app.sources.trouble import ReadError
 
 _BLOCK = 1 << 18
 
 
 def encoding_of(file: BinaryIO) -> str:
-    from charset_normalizer import from_bytes
-
-    # An export is not prose: judged on how it reads, UTF-8 with a £ or € is often taken for cp1252.
-    # These options leave only whether it decodes, and then the library prefers UTF-8.
-    match = from_bytes(
-        _sample(file),
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        steps=1,
-        chunk_size=1,
-        threshold=float("inf"),
-        language_threshold=float("inf"),
-        preemptive_behaviour=False,
-    ).best()
+    match = decode(_sample(file))
     if match is None:
         raise ReadError("is not text in UTF-8, UTF-16 or Windows-1252")
     return match.encoding

@@ -9,10 +9,10 @@ from pathlib import Path
 from typing import Any
 from zoneinfo import ZoneInfo
 
-import charset_normalizer
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
+from app.core.decoding import decode
 from app.core.errors import SettingsError
 from app.core.readings import DataType
 from app.core.settings import AblySettings, CloseSettings, LineSettings, Settings
@@ -112,9 +112,7 @@ def config_text(file: Path) -> str:
         raise SettingsError(f"{file} cannot be read: {error.strerror}.") from None
     if len(data) > MAX_CONFIG_BYTES:
         raise SettingsError(f"{file} is larger than 1 MB, so it is not a settings file.")
-    text = charset_normalizer.from_bytes(
-        data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1
-    ).best()
+    text = decode(data)
     if text is None:
         raise SettingsError(f"{file} is not text.", "Save it as UTF-8.")
     return str(text)
