@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 def main(argv: Sequence[str] | None = None) -> int:
     # Reading makes many short-lived tuples and no cycles; by default each 700 start a collection.
-    gc.set_threshold(20_000)
+    gc.set_threshold(100_000)
     # While a thread reads a source, the loop waits this long after each of its many system calls.
     sys.setswitchinterval(0.0002)
     for stream in (sys.stdout, sys.stderr):

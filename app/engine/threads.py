@@ -11,13 +11,14 @@ from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
 from typing import TypeVar
 
 _T = TypeVar("_T")
-LONGEST_TURN = 0.03
+LONGEST_TURN = 0.4
+_GLANCE = 0.03
 
 
 class _Turns:
     """Threads that compute at once are no faster, and keep the GIL from the loop between them.
 
-    One that has had its turn for long may be waiting on a share, so the others stop waiting for it.
+    A turn ends early when the process falls idle, since its holder is then waiting on a share.
     """
 
     def __init__(self) -> None:
@@ -39,10 +40,13 @@ class _Turns:
             yield item
 
     def _take(self) -> bool:
-        while not self._lock.acquire(timeout=max(self._ends - time.monotonic(), 0)):
-            if time.monotonic() >= self._ends:
-                return False
-        return True
+        while time.monotonic() < self._ends:
+            used = time.process_time()
+            if self._lock.acquire(timeout=_GLANCE):
+                return True
+            if time.process_time() - used < _GLANCE / 3:
+                self._ends = 0
+        return self._lock.acquire(blocking=False)
 
 
 _in_turns = _Turns()

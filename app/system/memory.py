@@ -1,11 +1,14 @@
 """Handing freed memory back to the system."""
 
 import contextlib
+import gc
 import sys
 
 
 def give_back() -> None:
-    """glibc keeps what reader threads have freed until it is asked for."""
+    # Young cycles, since collections seldom start by themselves.
+    gc.collect(1)
+    # glibc keeps what reader threads have freed until it is asked for.
     if sys.platform == "linux":
         import ctypes
 
