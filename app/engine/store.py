@@ -24,6 +24,7 @@ from app.system.keys import Key, Keys
 log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 SILENCE = 300.0
+HEAD_START = 10.0
 
 
 class StoreData:
@@ -70,8 +71,13 @@ class StoreData:
             except SourceError as error:
                 return Survey(problems=[error.problem])
 
-        surveys = await asyncio.gather(*map(survey, self.sources))
-        return dict(zip(self.sources, surveys, strict=True))
+        # One after another, as several at once stall the window; but one that hangs is passed.
+        begun: dict[DataType, asyncio.Task[Survey]] = {}
+        async with asyncio.TaskGroup() as tasks:
+            for kind in self.sources:
+                begun[kind] = tasks.create_task(survey(kind))
+                await asyncio.wait([begun[kind]], timeout=HEAD_START)
+        return {kind: task.result() for kind, task in begun.items()}
 
     def release(self) -> None:
         for source in self.sources.values():

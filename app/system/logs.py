@@ -31,11 +31,17 @@ class _Formatter(logging.Formatter):
 
 
 class _Handler(RotatingFileHandler):
+    def shouldRollover(self, record: logging.LogRecord) -> bool:
+        """The base class looks at the disk twice, and formats the record, for every line."""
+        return self.stream is not None and self.stream.tell() >= MAX_LOG_BYTES
+
     def doRollover(self) -> None:
         # Copied, not renamed: Windows refuses to rename a file that another program has open.
         with contextlib.suppress(OSError):
             shutil.copyfile(self.baseFilename, f"{self.baseFilename}.1")
         os.truncate(self.baseFilename, 0)
+        if self.stream:
+            self.stream.seek(0)
 
     def handleError(self, record: logging.LogRecord) -> None:
         """A full disk must not stop the work, and the windowed program has no stream to tell."""
@@ -47,8 +53,6 @@ def start_logging(folder: Path, *, verbose: bool = False) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
     handler = _Handler(
         folder / "pos-catchup.log",
-        maxBytes=MAX_LOG_BYTES,
-        backupCount=1,
         encoding="utf-8",
         errors="replace",
         delay=True,

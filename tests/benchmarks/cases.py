@@ -143,7 +143,7 @@ def million(rig):
     with rig.tray(rig.home(rig.folder, **settings)) as child:
         rig.ask(store.open_days[:1], ["sales"])
         run = rig.served(child, 1)
-    yield "The same by message: first time", f"{run.seconds:.2f} s", _stall(run)[2:]
+    yield "The same by message", f"{run.stall_ms:.0f} ms", "longest stall"
 
 
 def tenfold(rig):
