@@ -6,7 +6,6 @@ Each command's module is imported only when it is run, since the tray app must s
 import argparse
 import asyncio
 import contextlib
-import gc
 import io
 import logging
 import os
@@ -23,8 +22,6 @@ log = logging.getLogger(__name__)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # Reading makes many short-lived tuples and no cycles; by default each 700 start a collection.
-    gc.set_threshold(100_000)
     # While a thread reads a source, the loop waits this long after each of its many system calls.
     sys.setswitchinterval(0.0002)
     for stream in (sys.stdout, sys.stderr):

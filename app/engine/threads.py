@@ -10,6 +10,8 @@ import time
 from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
 from typing import TypeVar
 
+from app.system.memory import rare_collections
+
 _T = TypeVar("_T")
 LONGEST_TURN = 0.4
 _GLANCE = 0.03
@@ -66,11 +68,12 @@ async def stream(produce: Callable[[], Iterable[_T]], ahead: int = 4) -> AsyncGe
 
     def work() -> None:
         try:
-            for item in _in_turns(produce()):
-                put((item,))
-                room.acquire()
-                if closed.is_set():
-                    return
+            with rare_collections():
+                for item in _in_turns(produce()):
+                    put((item,))
+                    room.acquire()
+                    if closed.is_set():
+                        return
             put(None)
         except Exception as error:
             put(error)

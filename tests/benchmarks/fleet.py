@@ -120,11 +120,14 @@ class Till:
     def survey(self):
         return Survey(frozenset(self.days))
 
+    def sample(self):
+        pass
+
     def release(self):
         pass
 
 
-async def inline(produce, ahead):
+async def inline(produce, ahead=0):
     for item in produce():
         yield item
 
@@ -158,6 +161,8 @@ def simulate(stores, *, outage, days, workers=float("inf"), jitter=True):
     server = Server(outage, workers, days_between(LAST_DAY - timedelta(days - 1), LAST_DAY))
     with (
         mock.patch("app.engine.store.stream", inline),
+        mock.patch("app.engine.threads.stream", inline),
+        mock.patch("app.engine.engine.warm_up", lambda: None),
         mock.patch("app.engine.engine.Client", lambda *_: server),
         tempfile.TemporaryDirectory() as folder,
         asyncio.Runner(loop_factory=SimulatedLoop) as runner,
