@@ -151,8 +151,8 @@ class Lane:
         if not jobs:
             return []
         context, source = self._context, self._context.data.sources[self._kind]
+        await context.data.survey(self._kind)
         try:
-            await ask(source.survey)
             stamps = await ask(lambda: source.stamps([job.day for job in jobs]))
         except SourceError:
             return jobs

@@ -31,6 +31,7 @@ class StoreData:
     def __init__(self, settings: Settings, keys: Keys, cache: Path | None, clock: Clock) -> None:
         self.settings = settings
         self.zone = zone_of(settings)
+        self._surveying = asyncio.Lock()
         self.sources = {
             kind: open_source(
                 kind,
@@ -64,20 +65,20 @@ class StoreData:
     async def judge(self, kind: DataType, days: Collection[date]) -> list[tuple[date, Outcome]]:
         return await ask(lambda: list(self.outcomes(kind, days)))
 
-    async def surveys(self) -> dict[DataType, Survey]:
-        async def survey(kind: DataType) -> Survey:
+    async def survey(self, kind: DataType) -> Survey:
+        """One at a time, since several at once stall the window. One that hangs is passed."""
+        async with contextlib.AsyncExitStack() as turn:
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(HEAD_START):
+                    await turn.enter_async_context(self._surveying)
             try:
                 return await ask(self.sources[kind].survey)
             except SourceError as error:
                 return Survey(problems=[error.problem])
 
-        # One after another, as several at once stall the window; but one that hangs is passed.
-        begun: dict[DataType, asyncio.Task[Survey]] = {}
-        async with asyncio.TaskGroup() as tasks:
-            for kind in self.sources:
-                begun[kind] = tasks.create_task(survey(kind))
-                await asyncio.wait([begun[kind]], timeout=HEAD_START)
-        return {kind: task.result() for kind, task in begun.items()}
+    async def surveys(self) -> dict[DataType, Survey]:
+        surveys = await asyncio.gather(*map(self.survey, self.sources))
+        return dict(zip(self.sources, surveys, strict=True))
 
     def release(self) -> None:
         for source in self.sources.values():
