@@ -1,3 +1,4 @@
+import importlib
 import os
 
 import keyring
@@ -18,6 +19,30 @@ if "WINDIR" in os.environ:
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
 loopback.enforce()
+
+
+def _qt_fault():
+    try:
+        importlib.import_module("PySide6.QtWidgets")
+    except ImportError as error:
+        if os.environ.get("CI"):
+            raise
+        return str(error)
+
+
+# A bare Linux machine lacks the system libraries that Qt needs.
+QT_FAULT = _qt_fault()
+collect_ignore = ["ui"] if QT_FAULT else []
+
+
+def pytest_addoption(pluginmanager):
+    if QT_FAULT:
+        pluginmanager.set_blocked("pytest-qt")
+
+
+def pytest_terminal_summary(terminalreporter):
+    if QT_FAULT:
+        terminalreporter.line(f"The window's tests were NOT run: {QT_FAULT}", yellow=True)
 
 
 @pytest.fixture(autouse=True)

@@ -8,7 +8,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
 from typing import Any
 
-from app.cli.terminal import Exit, has_display
+from app.cli.terminal import Exit, why_no_window
 from app.engine.service import Service
 from app.practice.demo import Demo, stage
 from app.system.logs import start_logging
@@ -19,8 +19,8 @@ SHOWN_PACE = 2.0
 
 
 def demo(*, headless: bool, verbose: bool) -> int:
-    if not headless and not has_display():
-        print("There is no display, so the demo runs headless.")
+    if not headless and (reason := why_no_window()):
+        print(f"{reason}, so the demo runs headless.")
         headless = True
     with tempfile.TemporaryDirectory(prefix="pos-catchup-", ignore_cleanup_errors=True) as scratch:
         folder = Path(scratch).resolve()

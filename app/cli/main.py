@@ -13,7 +13,7 @@ import sys
 from collections.abc import Sequence
 
 from app.cli.arguments import parser
-from app.cli.terminal import Exit, exit_for, has_display, warn
+from app.cli.terminal import Exit, exit_for, warn, why_no_window
 from app.core.errors import AppError, SettingsError
 from app.system.home import Home
 from app.system.logs import start_logging
@@ -61,8 +61,8 @@ def _guarded(home: Home, args: argparse.Namespace) -> int:
 
 
 def _tray(home: Home, background: bool) -> int:
-    if not has_display():
-        raise SettingsError("There is no display.", "`pos-catchup run` works without one.")
+    if reason := why_no_window():
+        raise SettingsError(f"{reason}.", "`pos-catchup run` works with no window.")
     from app.ui.main import run_tray
 
     return run_tray(home, background=background)

@@ -23,6 +23,20 @@ def warn(text: str) -> None:
         print(text, file=sys.stderr)
 
 
-def has_display() -> bool:
-    names = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
-    return sys.platform in ("win32", "darwin") or any(map(os.environ.get, names))
+def why_no_window() -> str | None:
+    if sys.platform in ("win32", "darwin"):
+        return None
+    platform = os.environ.get("QT_QPA_PLATFORM") or (
+        "wayland" if "WAYLAND_DISPLAY" in os.environ else "xcb"
+    )
+    if platform == "xcb" and not os.environ.get("DISPLAY"):
+        return "There is no display"
+    import ctypes
+
+    # Qt needs these from the system, and aborts the process without the second.
+    for library in ["libEGL.so.1", *["libxcb-cursor.so.0"] * (platform == "xcb")]:
+        try:
+            ctypes.CDLL(library)
+        except OSError:
+            return f"A window needs {library}, which is not installed"
+    return None

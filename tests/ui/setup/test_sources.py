@@ -166,7 +166,7 @@ async def test_sqlite_is_read_with_a_query(source, database, home):
 
 
 async def test_a_stored_password_goes_to_a_new_connection_only_when_asked(source, database, home):
-    if "SQLite3" not in pytest.importorskip("pyodbc").drivers():
+    if "SQLite3" not in pytest.importorskip("pyodbc", exc_type=ImportError).drivers():
         pytest.skip("needs the SQLite ODBC driver")
     OsKeys(home).set(Key.ODBC, "stored password")
     dialog, page = await source(DataType.BUYS)
