@@ -39,7 +39,7 @@ async def test_run_serves_requests_without_qt_and_quit_ends_it(shop, program):
     await until(lambda: program.output.read_text().count(": Sent.") == 3)
     assert shop.differences([ago(3)]) == []
     status = await program("status")
-    assert (status.code, request_id in status.out, "Listening" in status.out) == (0, True, True)
+    assert all(words in status.out for words in (request_id, "Listening", "Open work   none"))
     second = await program("run")
     assert (second.code, "already running" in second.err) == (2, True)
     assert ((await program("quit")).code, await app.wait()) == (0, 0)

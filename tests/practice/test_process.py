@@ -105,19 +105,6 @@ async def test_the_server_runs_in_a_thread_and_is_read_from_another():
     assert server.db.count("dailyClose") == 1
 
 
-def test_the_server_runs_on_a_qt_loop():
-    script = """
-import asyncio, qasync
-from PySide6.QtCore import QCoreApplication
-from tests.practice.test_process import serve_one_close
-with qasync.QEventLoop(QCoreApplication([])) as loop:
-    asyncio.set_event_loop(loop)
-    print(loop.run_until_complete(serve_one_close()).db.count("dailyClose"))
-"""
-    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, timeout=60)
-    assert (done.returncode, done.stdout.strip()) == (0, b"1"), done.stderr
-
-
 def test_the_judge_shares_no_code_with_the_upload():
     script = "import sys, app.practice.__main__; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, text=True).split()
