@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import time
 from collections import Counter
 from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
@@ -96,12 +95,10 @@ async def stage(folder: Path, *, delay: float = 0) -> AsyncIterator[Demo]:
 
 
 async def _follow(messages: Sequence[Message], views: Views, say: Callable[[str], None]) -> None:
-    began = time.monotonic()
     for message in messages:
         while not (request := views.request(message["requestId"])) or request.sending:
             await asyncio.sleep(0.05)
         say(f"  Uploaded  {_about(message)}. {request.result}")
-    say(f"{count(len(messages), 'request')} served in {time.monotonic() - began:.1f} s.")
 
 
 def _about(message: Message) -> str:
