@@ -108,6 +108,8 @@ def icon_sheet(file, background, ink, size):
 
 
 async def main(folder):
+    (folder or DOCS).mkdir(parents=True, exist_ok=True)
+
     async def snap(name, widget):
         if not folder and name not in IN_DOCS:
             return
