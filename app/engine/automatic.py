@@ -1,7 +1,6 @@
 """Catching up without a request: at start, on wake, after a break in the link, and daily."""
 
 import asyncio
-import logging
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, timedelta
 from functools import partial
@@ -19,13 +18,9 @@ from app.engine.context import Context
 from app.engine.store import ask
 from app.engine.views import Views
 
-log = logging.getLogger(__name__)
-
 SPREAD = 20.0
 LONGEST_GIVING_WAY = 60
 KEPT_CHECKS = 2 * 366
-# With the clock this far out, nothing is sent unasked.
-WRONG_DAY = 12 * 3600
 # Longer than a holiday weekend.
 SILENT_DAYS = 5
 _DAY = timedelta(days=1)
@@ -39,7 +34,7 @@ async def take_check(context: Context, tries: int) -> Check:
         for kind in DataType
     }
     check, db = Check(at, context.today, coverage), context.journal.db
-    if abs(context.skew) <= WRONG_DAY:
+    if not context.date_in_doubt:
         kept = facts.CHECKS.get(db)
         before = [old for old in kept if old.day < check.day]
         first = [old for old in kept if old.day == check.day][:1]
@@ -96,12 +91,11 @@ class Automatic:
             try:
                 await take_check(context, tries=2)
                 context.report("server", None)
-                if abs(context.skew) > WRONG_DAY:
+                if context.date_in_doubt:
                     return False
                 if settings.send_every_day:
                     self._send_every_day()
-                readable = {kind: survey for kind, survey in surveys.items() if survey.days}
-                await self._resend_changed(readable)
+                await self._resend_changed([kind for kind in surveys if surveys[kind].days])
                 if catching_up:
                     await self._fill(surveys)
             except ServerError as error:

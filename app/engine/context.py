@@ -17,6 +17,8 @@ from app.engine.ledger import Ledger
 from app.engine.sender import Sender
 from app.engine.store import StoreData
 
+WRONG_DAY = 12 * 3600
+
 
 @dataclass
 class Context:
@@ -41,6 +43,11 @@ class Context:
     @property
     def ahead(self) -> float:
         return max(self.skew, 0)
+
+    @property
+    def date_in_doubt(self) -> bool:
+        """The clock is so far out that no check is kept, and nothing is sent unasked."""
+        return abs(self.skew) > WRONG_DAY
 
     @property
     def paused(self) -> bool:

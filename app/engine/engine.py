@@ -53,7 +53,7 @@ class Engine:
     ) -> None:
         settings = data.settings
         client = Client(settings.base_url, settings.store, secrets[Key.API], self._on_skew)
-        self._context: Context = Context(
+        self._context = Context(
             data,
             journal,
             Ledger(journal.db),
