@@ -5,7 +5,7 @@ import keyring
 import pytest
 from hypothesis import settings
 
-from app.engine.automatic import Automatic
+from app.engine.catchup.gap_check import GapCheck
 from app.practice.server import PracticeServer
 from tests.support import loopback
 from tests.support.keyrings import MemoryKeyring
@@ -71,7 +71,7 @@ def scratch_home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 async def shop(tmp_path, monkeypatch):
-    check = Automatic._check
+    check = GapCheck._check
 
     async def noted(automatic, asked):
         day = automatic._context.today
@@ -79,7 +79,7 @@ async def shop(tmp_path, monkeypatch):
         made.checks.append(day)
         return result
 
-    monkeypatch.setattr(Automatic, "_check", noted)
+    monkeypatch.setattr(GapCheck, "_check", noted)
     async with PracticeServer() as server:
         made = Shop(server, tmp_path)
         yield made

@@ -4,8 +4,8 @@ from hashlib import sha256
 
 from app.cli.terminal import Exit
 from app.core.errors import SettingsError
-from app.engine.attention import Action, Attention
 from app.engine.service import Service
+from app.engine.status.attention import Action, Attention
 
 _APPROVALS = (Action.SEND_ANYWAY, Action.CONFIRM)
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
 from app.core.errors import Problem
-from app.core.outcomes import Outcome, State, Totals
+from app.core.outcomes import Outcome, State
 from app.core.readings import DataType
 from app.core.request import BOUNDARY
 from app.core.text import money
-from app.engine.views import JobView
+from app.core.totals import Totals
+from app.engine.journal.queries import JobView
 
 _ROW = "{:<10}  {:<11}  {:>9}  {:>9}  {:>9}  {:>14}  {:>14}  {}"
 _WOULD = {

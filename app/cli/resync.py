@@ -13,8 +13,8 @@ from app.core.errors import SettingsError
 from app.core.outcomes import COMPLETE
 from app.core.readings import DataType
 from app.core.request import manual_days
+from app.engine.journal.queries import JobView, RequestView
 from app.engine.service import Service
-from app.engine.views import JobView, RequestView
 from app.system.keys import Key
 
 GLANCE = 0.05

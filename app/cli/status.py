@@ -8,11 +8,11 @@ from pathlib import Path
 from app.cli.decisions import approval_word
 from app.cli.report import problem_json
 from app.cli.terminal import Exit, exit_for
-from app.engine.checks import check_all
-from app.engine.overview import Overview
+from app.engine.journal.queries import RequestView
 from app.engine.service import Service
-from app.engine.support import write_bundle
-from app.engine.views import RequestView
+from app.engine.status.diagnostics import check_all
+from app.engine.status.overview import Overview
+from app.engine.status.support_bundle import write_bundle
 
 RECENT = 10
 

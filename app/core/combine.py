@@ -11,9 +11,9 @@ from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from app.core.outcomes import Totals
 from app.core.readings import CONTENT, BadLine, DataType, Line, Lines
 from app.core.text import plain
+from app.core.totals import Totals
 
 QUANTITIES = range(-128, 128)
 _ZERO = Decimal(0)

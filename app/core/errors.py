@@ -31,6 +31,12 @@ class Cause(StrEnum):
     MAPPING = "mapping"
     CONFLICT = "conflict"
     BAD_LINES = "bad_lines"
+    QUESTION = "question"
+    DIFFERS_FROM_CLOSE = "differs_from_close"
+    MISSING_EXPORT = "missing_export"
+    PART_OF_DAY = "part_of_day"
+    ZEROS_LOST = "zeros_lost"
+    READ_DIFFERENTLY = "read_differently"
     CODES_GONE = "codes_gone"
     FIELDS_GONE = "fields_gone"
     UNCONFIRMED_MAPPING = "unconfirmed_mapping"
@@ -49,14 +55,40 @@ class Cause(StrEnum):
     REJECTED = "rejected"
 
 
+class Setting(StrEnum):
+    """The setting that fixes a problem, so that a window can name its own control for it."""
+
+    PATH = "path"
+    QUERY = "query"
+    DATE_ORDER = "date_order"
+    DATE_COLUMN = "date_column"
+    COLUMN = "column"
+    # A column to choose, or to declare absent.
+    OPTIONAL_COLUMN = "optional_column"
+    FILES_ADD_UP = "files_add_up"
+    CLOSES_ADD_UP = "closes_add_up"
+    CHECK_AGAINST = "check_against"
+    EARLIEST_DATE = "earliest_date"
+    ODBC_CONNECTION = "odbc_connection"
+    ODBC_PASSWORD = "odbc_password"
+    API_KEY = "api_key"
+    ABLY_KEY = "ably_key"
+
+
 @dataclass(frozen=True, slots=True)
 class Problem:
-    """What happened and what to do. It reaches logs, so it holds no key or customer detail."""
+    """What happened and what to do. It reaches logs, so it holds no key or customer detail.
+
+    The title is for anyone, and has no config.toml syntax or command. The remedy may have them
+    only if `setting` is given: a window then shows its own words for that setting.
+    """
 
     cause: Cause
     title: str
     remedy: str = ""
+    # The file's path below its source's folder, with nothing added.
     file: str | None = None
+    setting: Setting | None = None
 
     def __str__(self) -> str:
         return f"{self.title} {self.remedy}".strip()

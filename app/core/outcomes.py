@@ -5,11 +5,12 @@ its source changes, and moves from FAILED or NO_SOURCE when someone asks or the 
 """
 
 from dataclasses import dataclass
-from decimal import Decimal
 from enum import StrEnum
 
 from app.core.errors import Problem
 from app.core.readings import BadLine
+from app.core.reconcile import Comparison
+from app.core.totals import Totals
 
 
 class State(StrEnum):
@@ -52,26 +53,6 @@ WATCHED_DAYS = 14
 
 
 @dataclass(frozen=True, slots=True)
-class Totals:
-    """For a close, `records` counts its fields and `value` is its gross sales."""
-
-    lines: int = 0
-    records: int = 0
-    quantity: int = 0
-    value: Decimal = Decimal(0)
-    cost: Decimal = Decimal(0)
-
-    def __add__(self, other: "Totals") -> "Totals":
-        return Totals(
-            self.lines + other.lines,
-            self.records + other.records,
-            self.quantity + other.quantity,
-            self.value + other.value,
-            self.cost + other.cost,
-        )
-
-
-@dataclass(frozen=True, slots=True)
 class Outcome:
     state: State
     problem: Problem | None = None
@@ -80,3 +61,5 @@ class Outcome:
     bad: tuple[BadLine, ...] = ()
     # Stands for what the source said, so that a change can be told.
     digest: str = ""
+    # The day against its close, where there is one to compare with.
+    comparison: Comparison | None = None

@@ -9,10 +9,11 @@ from hashlib import sha256
 from app.core import wire
 from app.core.combine import Combined, code_key, combine
 from app.core.errors import Cause, Problem
-from app.core.outcomes import Outcome, State, Totals
+from app.core.outcomes import Outcome, State
 from app.core.readings import BadLine, Close, Conflict, DataType, Lines, NoData, Reading, Unreadable
 from app.core.settings import CloseSettings, LineSettings
 from app.core.text import count, money, some
+from app.core.totals import Totals
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +78,7 @@ def _lines(
         State.SENT,
         totals=combined.totals,
         notes=(*reading.notes, *_notes(combined), *notes),
-        bad=tuple(BadLine(x.file, x.row, "", x.reason) if x.askew else x for x in bad),
+        bad=tuple(BadLine(x.file, x.row, "", x.reason) if x.cells_shifted else x for x in bad),
         digest=_digest([*records, *(f"{line.code} {line.reason}" for line in bad)]),
     )
     spoiled = {code_key(line.code) for line in bad}

@@ -2,12 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, time
 from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
 from app.core.errors import Problem
+from app.core.questions import Question
 
 # Tills write 1899-12-30 or 1900-01-01 where they mean "no date".
 FIRST_REAL_DAY = date(1990, 1, 1)
@@ -70,7 +71,12 @@ class BadLine:
     code: str
     reason: str
     # Its cells may be out of place, so `code` may be a customer's name, and is never stored.
-    askew: bool = field(default=False, compare=False)
+    cells_shifted: bool = field(default=False, compare=False)
+    # Set if the line can be read, and only its meaning is unknown.
+    question: Question | None = field(default=None, compare=False)
+    # For showing the line to a person, where they are known. Never set if the cells are shifted.
+    description: str = field(default="", compare=False)
+    amount: Decimal | None = field(default=None, compare=False)
 
     def __str__(self) -> str:
         return f"{self.file}, row {self.row}: {self.reason}"
@@ -83,6 +89,13 @@ class Lines:
     lines: Sequence[Line]
     bad: Sequence[BadLine] = ()
     notes: Sequence[str] = ()
+    # The file that a problem with this day should name: the first with a bad line, or the first.
+    file: str | None = field(default=None, compare=False)
+    # When the day's earliest and latest lines were rung up, if the source has times.
+    first_time: time | None = field(default=None, compare=False)
+    last_time: time | None = field(default=None, compare=False)
+    # Evidence that the export stops or starts inside this day. A close that agrees overrules it.
+    cut_short: Problem | None = field(default=None, compare=False)
     # Set if files named for other days were unread: the stamp that the day should have after a
     # survey, if none of them bears on it.
     provisional: str = field(default="", compare=False)
@@ -97,6 +110,11 @@ class Close:
     recognised: Mapping[str, str]
     file: str = ""
     notes: Sequence[str] = ()
+    # Every figure, sent or not, under each name by which a setting may call it. For comparing
+    # only: it can hold a PIN, so it is never stored, logged or sent.
+    figures: Mapping[str, Decimal] = field(default_factory=dict, compare=False, repr=False)
+    # Why the close must not be sent as it is. Its figures can still vouch for the day.
+    problem: Problem | None = None
     provisional: str = field(default="", compare=False)
 
 
@@ -130,6 +148,8 @@ class Survey:
     problems: Sequence[Problem] = ()
     # The app's name for a column or field -> the source's name.
     mapping: Mapping[str, str] = field(default_factory=dict)
+    # When each day's earliest line was rung up, for the days whose lines have times.
+    first_times: Mapping[date, time] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,7 +10,7 @@ from typing import Annotated, Literal, Self, get_args
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from app.core.readings import DataType
 
@@ -29,6 +29,9 @@ LineColumn = Literal[
     "sizeID",
     "brandID",
     "buyDate",
+    "ticket",
+    "discount",
+    "ticket_discount",
 ]
 LINE_COLUMNS: tuple[str, ...] = get_args(LineColumn)
 
@@ -80,6 +83,10 @@ def _no_password(connection: str) -> str:
     return connection
 
 
+_ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
+Mark = Annotated[Literal["count", "return", "skip", "skip_ticket"], _ANY_CASE]
+
+
 class _Table(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
@@ -89,7 +96,7 @@ class SourceSettings(_Table):
     sqlite: Path | None = None
     odbc: Annotated[str, AfterValidator(_no_password)] | None = None
     query: str | None = None
-    date_order: Literal["mdy", "dmy"] = "mdy"
+    date_order: Annotated[Literal["mdy", "dmy"], _ANY_CASE] = "mdy"
     # The app's name -> the source's name; "" leaves a recognised column out.
     columns: dict[str, str] = Field(default_factory=dict)
 
@@ -108,6 +115,12 @@ class LineSettings(SourceSettings):
     ignore_codes: tuple[str, ...] = ()
     combine_lines: bool = True
     files_add_up: bool = False
+    no_code: Annotated[Literal["description", "skip"], _ANY_CASE] | None = None
+    price_is_each: bool = False
+    # A column's header -> each of its values -> what that value means.
+    marks: dict[str, dict[str, Mark]] = Field(default_factory=dict)
+    # The close's figure that a day must agree with; "" turns the check off.
+    check_against: str | None = None
 
     @model_validator(mode="after")
     def _known_columns(self) -> Self:
@@ -118,6 +131,7 @@ class LineSettings(SourceSettings):
 
 class CloseSettings(SourceSettings):
     known_fields: tuple[str, ...] = ()
+    add_up: bool = False
 
     @property
     def mapping_id(self) -> str:
@@ -140,6 +154,8 @@ class Settings(_Table):
     timezone: Annotated[str, AfterValidator(_zone)] | None = None
     auto_catchup: bool = True
     send_every_day: bool = False
+    replace_existing: bool = False
+    support_contact: str | None = None
     earliest_date: date | None = None
     ably: AblySettings = AblySettings()
     sales: LineSettings | None = None

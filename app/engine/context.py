@@ -11,11 +11,11 @@ from app.core.clock import Clock
 from app.core.errors import AppError, Problem, TransientError
 from app.core.readings import DataType
 from app.core.request import default_path
-from app.engine import facts
-from app.engine.journal import Journal, Ticket
-from app.engine.ledger import Ledger
-from app.engine.sender import Sender
-from app.engine.store import StoreData
+from app.engine.journal import saved_values
+from app.engine.journal.journal import Journal, Ticket
+from app.engine.journal.sent_days import SentDays
+from app.engine.store_data import StoreData
+from app.engine.upload.throttle import Throttle
 
 WRONG_DAY = 12 * 3600
 
@@ -24,16 +24,16 @@ WRONG_DAY = 12 * 3600
 class Context:
     data: StoreData
     journal: Journal
-    ledger: Ledger
+    ledger: SentDays
     client: Client
-    sender: Sender
+    sender: Throttle
     clock: Clock
     rng: random.Random
-    live: facts.Live
+    live: saved_values.Live
     # Seconds by which this PC's clock is ahead of the server's, if that is more than a little.
     skew: float = 0
     _alarms: list[asyncio.Event] = field(default_factory=list)
-    _findings: dict[str, facts.Finding] = field(default_factory=dict)
+    _findings: dict[str, saved_values.Finding] = field(default_factory=dict)
 
     @property
     def today(self) -> date:
@@ -73,9 +73,9 @@ class Context:
     async def rest(self, alarm: asyncio.Event, until: float | None) -> None:
         await self.clock.wait(alarm, None if until is None else until - self.clock.now())
 
-    def publish(self, live: facts.Live) -> None:
+    def publish(self, live: saved_values.Live) -> None:
         self.live = live
-        facts.LIVE.set(self.journal.db, live)
+        saved_values.LIVE.set(self.journal.db, live)
 
     def report(self, topic: str, problem: Problem | None) -> None:
         """Set or clear the one standing problem on a topic."""
@@ -85,7 +85,7 @@ class Context:
         if problem:
             since = old.since if old else self.clock.now()
             kind = topic if isinstance(topic, DataType) else None
-            self._findings[topic] = facts.Finding(problem, since, kind)
+            self._findings[topic] = saved_values.Finding(problem, since, kind)
         else:
             del self._findings[topic]
         self.publish(replace(self.live, findings=tuple(self._findings.values())))

@@ -13,20 +13,20 @@ from app.core.errors import Cause, Problem, SourceError
 from app.core.link import LinkState
 from app.core.readings import DataType
 from app.core.request import Request
-from app.engine import facts
-from app.engine.automatic import Automatic
-from app.engine.boundary import report_boundaries
+from app.engine.catchup.gap_check import GapCheck
+from app.engine.catchup.source_watcher import SourceWatcher
 from app.engine.context import Context
 from app.engine.inbox import Inbox
-from app.engine.journal import Journal, outcome_json
-from app.engine.lane import Lane
-from app.engine.ledger import Ledger
-from app.engine.sender import Sender
-from app.engine.store import StoreData, ask
-from app.engine.threads import in_thread
-from app.engine.watcher import Watcher
+from app.engine.journal import saved_values
+from app.engine.journal.journal import Journal, outcome_json
+from app.engine.journal.sent_days import SentDays
+from app.engine.store_data import StoreData, ask
+from app.engine.upload.boundary import report_boundaries
+from app.engine.upload.throttle import Throttle
+from app.engine.upload.worker import UploadWorker
 from app.system.keys import Key
 from app.system.memory import give_back
+from app.system.threads import in_thread
 
 log = logging.getLogger(__name__)
 
@@ -56,18 +56,18 @@ class Engine:
         self._context = Context(
             data,
             journal,
-            Ledger(journal.db),
+            SentDays(journal.db),
             client,
-            Sender(clock, rng),
+            Throttle(clock, rng),
             clock,
             rng,
-            facts.Live(awake_since=clock.now()),
+            saved_values.Live(awake_since=clock.now()),
         )
         self._secrets = secrets
         self._inbox = inbox
-        self._lanes = [Lane(self._context, kind) for kind in DataType]
-        self._watchers = [Watcher(self._context, kind) for kind in data.sources]
-        self._automatic = Automatic(self._context)
+        self._lanes = [UploadWorker(self._context, kind) for kind in DataType]
+        self._watchers = [SourceWatcher(self._context, kind) for kind in data.sources]
+        self._automatic = GapCheck(self._context)
 
     def wake(self) -> None:
         self._context.wake()
@@ -85,7 +85,7 @@ class Engine:
         """An engine that is not `resident` only uploads: it serves one command, and then ends."""
         context, settings = self._context, self._context.data.settings
         with context.journal.db.writing():
-            facts.OWNER.set(context.journal.db, (settings.store, settings.base_url))
+            saved_values.OWNER.set(context.journal.db, (settings.store, settings.base_url))
             context.publish(replace(context.live, resident=resident))
             context.journal.reconsider(context.data.sources)
             context.journal.hurry()

@@ -29,7 +29,7 @@ class Inbox:
     async def listen(
         self, settings: Settings, secrets: Mapping[Key, str | None], clock: Clock
     ) -> None:
-        from app.buyerkiosk.listener import Listener
+        from app.buyerkiosk.ably.listener import Listener
 
         def on_request(message: object) -> None:
             try:

@@ -13,8 +13,8 @@ from app.core.evidence import Check, Evidence
 from app.core.outcomes import Outcome, State
 from app.core.readings import DataType, Sample
 from app.core.request import manual_days
-from app.engine.ledger import Ledger
-from app.engine.store import StoreData, ask, reading
+from app.engine.journal.sent_days import SentDays
+from app.engine.store_data import StoreData, ask, reading
 
 
 async def preview(
@@ -24,7 +24,7 @@ async def preview(
     types: Collection[DataType],
     *,
     send_valid: bool = False,
-    ledger: Ledger | None = None,
+    ledger: SentDays | None = None,
 ) -> AsyncGenerator[tuple[date, DataType, Outcome], None]:
     """Each day's outcome, were the server to accept it: SENT stands for "would be sent"."""
     days = manual_days(start, end)

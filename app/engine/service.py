@@ -18,21 +18,22 @@ from app.core.outcomes import Outcome
 from app.core.readings import DataType
 from app.core.request import manual_request
 from app.core.settings import Settings
-from app.engine import attention, facts
-from app.engine.attention import Action, Attention
-from app.engine.database import Database
-from app.engine.journal import Journal
-from app.engine.ledger import Ledger
-from app.engine.overview import Overview
+from app.engine.journal import saved_values
+from app.engine.journal.database import Database
+from app.engine.journal.journal import Journal
+from app.engine.journal.queries import Views
+from app.engine.journal.sent_days import SentDays
 from app.engine.preview import preview
-from app.engine.runner import Runner
-from app.engine.store import StoreData
-from app.engine.threads import in_thread
-from app.engine.views import Views
+from app.engine.status import attention
+from app.engine.status.attention import Action, Attention
+from app.engine.status.overview import Overview
+from app.engine.store_data import StoreData
+from app.engine.supervisor import Runner
 from app.system.config import load_settings, save_settings
 from app.system.home import Home
 from app.system.instance import Instance
 from app.system.keys import Key, Keys, OsKeys
+from app.system.threads import in_thread
 
 log = logging.getLogger(__name__)
 
@@ -89,12 +90,12 @@ class Service:
         """Why the engine cannot work, if it cannot."""
         if self._runner.fault or not self._standing_by:
             return self._runner.fault
-        return facts.LIVE.get(self._journal.db).fault
+        return saved_values.LIVE.get(self._journal.db).fault
 
     @property
     def resident_elsewhere(self) -> bool:
         """Whether another process runs an engine that is there to stay."""
-        return self.instance.taken and facts.LIVE.get(self._journal.db).resident
+        return self.instance.taken and saved_values.LIVE.get(self._journal.db).resident
 
     def subscribe(self, observer: Callable[[], None]) -> None:
         """It is called for every change, hundreds of times a second, and must only take note."""
@@ -119,7 +120,11 @@ class Service:
             return Overview(None, broken if self.home.config.exists() else [])
         settings, db = self.data.settings, self._journal.db
         try:
-            live = facts.LIVE.get(db) if running and not self._runner.fault else facts.Live()
+            live = (
+                saved_values.LIVE.get(db)
+                if running and not self._runner.fault
+                else saved_values.Live()
+            )
             fault = self._runner.fault or live.fault
             faults = [attention.standing(fault)] if fault else []
             return Overview(
@@ -147,7 +152,7 @@ class Service:
     ) -> AsyncGenerator[tuple[date, DataType, Outcome], None]:
         """What `resync` would do. It makes no journal where there is none."""
         db = self._journal.db
-        ledger = Ledger(db) if db.file.exists() else None
+        ledger = SentDays(db) if db.file.exists() else None
         return preview(self.data, start, end, types, send_valid=send_valid, ledger=ledger)
 
     def retry(self, request_id: str) -> None:

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 from app.core.clock import Clock
 from app.core.text import count
-from app.engine.views import Views
+from app.engine.journal.queries import Views
 from app.practice.contract import TYPES
 from app.practice.database import Status
 from app.practice.job import Message

@@ -7,13 +7,13 @@ from pathlib import Path
 from app.core.clock import Clock
 from app.core.readings import DataType
 from app.core.settings import CloseSettings, LineSettings
-from app.sources.base import Source
-from app.sources.cache import Cache
-from app.sources.closes import CloseReader
-from app.sources.dates import Dates
-from app.sources.files import FileSource
-from app.sources.layout import Reader
-from app.sources.lines import LineReader
+from app.sources.closes.reader import CloseReader
+from app.sources.folder.folder_source import FolderSource
+from app.sources.folder.index_cache import Cache
+from app.sources.lines.reader import LineReader
+from app.sources.source import Source
+from app.sources.tables.dates import Dates
+from app.sources.tables.layout import Reader
 
 _WALL_CLOCK = Clock()
 
@@ -37,16 +37,16 @@ def open_source(
     if settings.path is not None:
         shape = settings.model_dump_json(include={"path", "date_order", "columns", "known_fields"})
         remembered = Cache(cache, f"{kind} {zone} {shape}")
-        return FileSource(settings.path, settings, reader, remembered, clock)
+        return FolderSource(settings.path, settings, reader, remembered, clock)
 
-    from app.sources.database import DatabaseSource
+    from app.sources.sql.query_source import QuerySource
 
     if settings.sqlite is not None:
-        from app.sources.sqlite import Sqlite
+        from app.sources.sql.sqlite import Sqlite
 
-        return DatabaseSource(Sqlite(settings.sqlite), settings.query or "", reader)
+        return QuerySource(Sqlite(settings.sqlite), settings.query or "", reader)
 
-    from app.sources.odbc import Odbc
+    from app.sources.sql.odbc import Odbc
 
     odbc = Odbc(settings.odbc or "", password, zone, clock)
-    return DatabaseSource(odbc, settings.query or "", reader)
+    return QuerySource(odbc, settings.query or "", reader)

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from app.core.outcomes import State
-from app.engine.attention import Attention, standing
-from app.engine.views import RequestView
+from app.engine.journal.queries import RequestView
+from app.engine.status.attention import Attention, standing
 from app.ui.words import request_title
 
 # A trouble that returns within this long is the same trouble.

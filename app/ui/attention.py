@@ -8,14 +8,14 @@ from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from app.core.settings import Settings
 from app.core.text import plain
-from app.engine.attention import Action, Attention
-from app.engine.overview import Overview
+from app.engine.status.attention import Action, Attention
+from app.engine.status.overview import Overview
 from app.system.keys import Key
 from app.ui import kit
 from app.ui.theme import Tone
 
 if TYPE_CHECKING:
-    from app.ui.shell import Shell
+    from app.ui.controller import Controller
 
 MOST_CARDS = 12
 MOST_LINES = 4
@@ -45,7 +45,7 @@ _WARNINGS = {
 
 
 class AttentionPage(QWidget):
-    def __init__(self, shell: "Shell") -> None:
+    def __init__(self, shell: "Controller") -> None:
         super().__init__()
         self._shell = shell
         self.cards: dict[str, Card] = {}
@@ -82,7 +82,7 @@ class AttentionPage(QWidget):
 
 
 class Card(QFrame):
-    def __init__(self, shell: "Shell", page: QWidget, item: Attention) -> None:
+    def __init__(self, shell: "Controller", page: QWidget, item: Attention) -> None:
         super().__init__()
         self.item = item
         self._shell = shell

@@ -9,13 +9,13 @@ from PySide6.QtWidgets import QWidget
 
 from app.core.readings import DataType
 from app.core.text import day_text
-from app.engine.overview import Overview
+from app.engine.status.overview import Overview
 from app.ui import kit
 from app.ui.theme import Tone
 from app.ui.year import Mark, YearGrid, draw_marks, month_start
 
 if TYPE_CHECKING:
-    from app.ui.shell import Shell
+    from app.ui.controller import Controller
 
 OLDEST_PAGE = 9
 _HINT = (
@@ -25,7 +25,7 @@ _HINT = (
 
 
 class CalendarPage(QWidget):
-    def __init__(self, shell: "Shell") -> None:
+    def __init__(self, shell: "Controller") -> None:
         super().__init__()
         self._service = shell.service
         self._years_back = 0

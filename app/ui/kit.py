@@ -32,7 +32,7 @@ from PySide6.QtWidgets import (
 from shiboken6 import isValid
 
 from app.core.errors import AppError, Problem
-from app.engine.threads import in_thread
+from app.system.threads import in_thread
 from app.ui.theme import Tone, colour, follow_system
 
 __all__ = ["Tone", "colour"]

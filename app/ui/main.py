@@ -14,10 +14,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from app.core.errors import SettingsError
-from app.engine.threads import in_thread
 from app.system.home import Home
 from app.system.instance import Instance
 from app.system.keys import Keys
+from app.system.threads import in_thread
 from app.ui import crash
 from app.ui.icons import app_icon
 from app.ui.loop import make_loop
@@ -101,12 +101,12 @@ async def _serve(
     icon.setToolTip("POS Catchup is starting")
     icon.show()
     service = (await in_thread(_import_engine))(home, keys=keys)
-    from app.ui.shell import Shell
+    from app.ui.controller import Controller
 
     # What has been imported stays for good, and going through it would stall each collection.
     gc.freeze()
     service.start()
-    shell = Shell(service, icon, demo=demo)
+    shell = Controller(service, icon, demo=demo)
     ends = [asyncio.ensure_future(event.wait()) for event in (ending, service.quit_asked)]
 
     async def show_when_wanted() -> None:

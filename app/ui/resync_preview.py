@@ -8,9 +8,10 @@ from datetime import date
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout
 
-from app.core.outcomes import Outcome, State, Totals
+from app.core.outcomes import Outcome, State
 from app.core.readings import DataType
 from app.core.text import count, day_text
+from app.core.totals import Totals
 from app.ui import kit, words
 from app.ui.theme import Tone
 

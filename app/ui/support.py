@@ -8,18 +8,18 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from app import __version__
 from app.core.errors import AppError
-from app.engine.checks import Verdict, check_all
-from app.engine.overview import Overview
-from app.engine.support import write_bundle
+from app.engine.status.diagnostics import Verdict, check_all
+from app.engine.status.overview import Overview
+from app.engine.status.support_bundle import write_bundle
 from app.ui import kit
 from app.ui.theme import Tone
 
 if TYPE_CHECKING:
-    from app.ui.shell import Shell
+    from app.ui.controller import Controller
 
 
 class SupportPage(QWidget):
-    def __init__(self, shell: "Shell") -> None:
+    def __init__(self, shell: "Controller") -> None:
         super().__init__()
         self._service = service = shell.service
         self._test = kit.button("Run the tests", lambda: kit.run(self, self._run_tests()))

@@ -7,13 +7,13 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from app.core.link import LinkState
-from app.engine.overview import Health, Overview
+from app.engine.status.overview import Health, Overview
 from app.ui import kit, theme, words
 from app.ui.announcer import Announcement
 from app.ui.icons import state_icon
 
 if TYPE_CHECKING:
-    from app.ui.shell import Shell
+    from app.ui.controller import Controller
 
 # Some desktops read a notification as markup, and others would show an escape as it is.
 _NO_MARKUP = str.maketrans(
@@ -22,7 +22,7 @@ _NO_MARKUP = str.maketrans(
 
 
 class Tray:
-    def __init__(self, icon: QSystemTrayIcon, shell: "Shell") -> None:
+    def __init__(self, icon: QSystemTrayIcon, shell: "Controller") -> None:
         self.icon = icon
         self.menu = QMenu()
         self._shell = shell

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from app.core.errors import AppError
 from app.core.link import LinkState
-from app.engine.overview import Overview
+from app.engine.status.overview import Overview
 from app.ui import kit, words
 from app.ui.icons import state_icon
 from app.ui.theme import Tone
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from app.ui.activity.page import ActivityPage
     from app.ui.attention import AttentionPage
     from app.ui.calendar import CalendarPage
-    from app.ui.shell import Shell
+    from app.ui.controller import Controller
     from app.ui.support import SupportPage
 
 _ICON = QSize(48, 48)
@@ -39,7 +39,7 @@ class Page(Protocol):
 
 
 class MainWindow(QWidget):
-    def __init__(self, shell: "Shell") -> None:
+    def __init__(self, shell: "Controller") -> None:
         super().__init__()
         self._shell = shell
         self._service = shell.service

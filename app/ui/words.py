@@ -2,12 +2,13 @@
 
 from datetime import datetime
 
-from app.core.outcomes import State, Totals
+from app.core.outcomes import State
 from app.core.readings import DataType
 from app.core.text import day_text, money, span_text
-from app.engine.overview import Health, Overview
+from app.core.totals import Totals
+from app.engine.journal.queries import RequestView
 from app.engine.service import Service
-from app.engine.views import RequestView
+from app.engine.status.overview import Health, Overview
 from app.ui.theme import Tone
 
 TONES = {

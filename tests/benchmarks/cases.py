@@ -13,8 +13,8 @@ from app.core.clock import Clock
 from app.core.outcomes import Outcome, State
 from app.core.readings import DataType
 from app.core.request import Origin, manual_request
-from app.engine.database import Database
-from app.engine.journal import Journal
+from app.engine.journal.database import Database
+from app.engine.journal.journal import Journal
 from app.practice.store import generate_store
 from app.system.home import Home
 from tests.benchmarks import baselines, forms

@@ -24,12 +24,12 @@ from app.core.evidence import Coverage
 from app.core.readings import Close, DataType, Lines, Survey
 from app.core.request import manual_request
 from app.core.settings import Settings
-from app.engine.database import Database
 from app.engine.engine import Engine
 from app.engine.inbox import Inbox
-from app.engine.journal import Journal
-from app.engine.store import StoreData
-from app.engine.views import Views
+from app.engine.journal.database import Database
+from app.engine.journal.journal import Journal
+from app.engine.journal.queries import Views
+from app.engine.store_data import StoreData
 from app.system.keys import Key, MemoryKeys
 from tests.support.lines import line
 
@@ -160,8 +160,8 @@ def simulate(stores, *, outage, days, workers=float("inf"), jitter=True):
     """Every store is asked for some days as the outage begins. Returns once all have sent them."""
     server = Server(outage, workers, days_between(LAST_DAY - timedelta(days - 1), LAST_DAY))
     with (
-        mock.patch("app.engine.store.stream", inline),
-        mock.patch("app.engine.threads.stream", inline),
+        mock.patch("app.engine.store_data.stream", inline),
+        mock.patch("app.system.threads.stream", inline),
         mock.patch("app.engine.engine.warm_up", lambda: None),
         mock.patch("app.engine.engine.Client", lambda *_: server),
         tempfile.TemporaryDirectory() as folder,

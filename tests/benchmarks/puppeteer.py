@@ -8,8 +8,8 @@ from datetime import date
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QLineEdit
 
-from app.engine.threads import in_thread
-from app.ui.shell import Shell
+from app.system.threads import in_thread
+from app.ui.controller import Controller
 from tests.benchmarks.subject import report, report_peak
 
 PULSE_MS = 10
@@ -77,10 +77,10 @@ class Puppeteer:
 
 
 def take_over(watching):
-    begin = Shell.__init__
+    begin = Controller.__init__
 
     def begun(shell, *args, **options):
         begin(shell, *args, **options)
         shell.puppeteer = Puppeteer(shell, watching)
 
-    Shell.__init__ = begun
+    Controller.__init__ = begun

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 
-from app.buyerkiosk.listener import Listener, try_ably
+from app.buyerkiosk.ably.listener import Listener, try_ably
 from app.core.link import LinkState
 from app.core.settings import Settings
 from tests.support.clocks import ManualClock, until

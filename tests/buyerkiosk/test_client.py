@@ -13,7 +13,7 @@ from app.core.errors import Cause, RejectedError, TransientError
 from app.core.evidence import Coverage
 from app.core.readings import DataType
 from app.core.settings import Settings
-from app.engine.checks import check_server
+from app.engine.status.diagnostics import check_server
 
 KEY = "k" * 60
 

@@ -10,7 +10,7 @@ import psutil
 import pytest
 from ably.transport.defaults import Defaults
 
-from app.buyerkiosk import ably_client, listener
+from app.buyerkiosk.ably import listener, sdk
 from app.core.errors import Cause
 from app.core.link import LinkState
 from app.core.settings import Settings
@@ -29,7 +29,7 @@ def sockets():
 
 def clients():
     gc.collect()
-    return sum(type(each) is ably_client.AblyClient for each in gc.get_objects())
+    return sum(type(each) is sdk.AblyClient for each in gc.get_objects())
 
 
 def side_threads():
@@ -49,7 +49,7 @@ async def ably():
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(ably_client, "TIMEOUT", 1.0)
+    monkeypatch.setattr(sdk, "TIMEOUT", 1.0)
 
 
 async def recovers(heard):
@@ -98,7 +98,7 @@ async def test_the_sdk_never_holds_another_event(ably):
 def test_with_no_credential_the_link_is_off_and_the_sdk_is_not_loaded():
     script = """
 import asyncio, sys
-from app.buyerkiosk.listener import Clock, Listener, Settings
+from app.buyerkiosk.ably.listener import Clock, Listener, Settings
 async def main():
     settings = Settings(store="pc1", ably={"endpoint": "ws://127.0.0.1:9"})
     task = asyncio.create_task(Listener(settings, ably_key=None, api_key="k", clock=Clock(),
@@ -209,7 +209,7 @@ async def test_a_blocked_sdk_stalls_neither_the_loop_nor_cancelling(ably, monkey
         release.wait(30)
         raise RuntimeError
 
-    monkeypatch.setattr(ably_client.ably, "AblyRealtime", block)
+    monkeypatch.setattr(sdk.ably, "AblyRealtime", block)
     async with listening(ably):
         await until(blocked.is_set)
     assert side_threads()
@@ -220,7 +220,7 @@ async def test_a_surprise_in_the_sdk_costs_one_try_and_is_not_quoted(ably, monke
     def fail(**options):
         raise RuntimeError(options)
 
-    monkeypatch.setattr(ably_client.ably, "AblyRealtime", fail)
+    monkeypatch.setattr(sdk.ably, "AblyRealtime", fail)
     async with listening(ably) as heard:
         problem = await heard.down()
         assert problem.cause is Cause.INTERNAL
@@ -246,7 +246,7 @@ async def test_a_sign_in_page_is_named_and_its_redirect_is_not_followed(ably, st
 
 
 async def test_cancelling_does_not_wait_on_a_half_open_socket(ably, monkeypatch):
-    monkeypatch.setattr(ably_client, "TIMEOUT", 3600)
+    monkeypatch.setattr(sdk, "TIMEOUT", 3600)
     async with connected(ably) as heard:
         ably.go_silent()
         heard.listener.doubt()
@@ -312,7 +312,7 @@ async def test_a_server_that_keeps_dropping_the_socket_is_not_hammered(ably, mon
     monkeypatch.setattr(ably, "_attach", drop)
     async with listening(ably) as heard:
         await heard.down()
-        assert ably.connections <= ably_client.MOST_TRIES_BETWEEN_PINGS
+        assert ably.connections <= sdk.MOST_TRIES_BETWEEN_PINGS
 
 
 async def test_a_half_open_socket_is_found_by_the_next_ping(ably, impatient):
@@ -355,8 +355,8 @@ async def test_it_recovers_from_three_days_down_with_waits_that_stay_short_and_r
 
 
 def test_the_longest_waits_add_up_to_less_than_45_seconds():
-    assert 2 * ably_client.TIMEOUT + listener.LONGEST_RETRY < 45
-    assert listener.PING_EVERY + ably_client.TIMEOUT + 2 < 45
+    assert 2 * sdk.TIMEOUT + listener.LONGEST_RETRY < 45
+    assert listener.PING_EVERY + sdk.TIMEOUT + 2 < 45
 
 
 async def test_doubt_pings_at_once_and_keeps_a_sound_connection(ably):

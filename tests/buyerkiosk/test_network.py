@@ -13,7 +13,8 @@ import pytest
 import trustme
 from aiohttp import web
 
-from app.buyerkiosk import ably_client, network
+from app.buyerkiosk import network
+from app.buyerkiosk.ably import sdk
 from app.buyerkiosk.client import Client
 from app.core.errors import Cause, ServerError
 from app.practice.ably import PracticeAbly
@@ -188,7 +189,7 @@ async def test_a_socks_proxy_is_named_and_not_gone_round(call, authority, monkey
 async def test_a_silent_proxy_times_out_and_its_socket_is_closed(
     call, authority, proxy, monkeypatch
 ):
-    monkeypatch.setattr(ably_client, "TIMEOUT", 0.3)
+    monkeypatch.setattr(sdk, "TIMEOUT", 0.3)
     proxy.status = None
     assert "did not answer in time" in (await call(serving(authority), NAME)).title
 

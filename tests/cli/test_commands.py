@@ -43,7 +43,7 @@ async def test_run_serves_requests_without_qt_and_quit_ends_it(shop, program):
     second = await program("run")
     assert (second.code, "already running" in second.err) == (2, True)
     assert ((await program("quit")).code, await app.wait()) == (0, 0)
-    assert "app.engine.lane" in program.output.read_text()
+    assert "app.engine.upload.worker" in program.output.read_text()
     assert "PySide6" not in program.output.read_text()
 
 

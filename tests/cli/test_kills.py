@@ -11,8 +11,8 @@ from contextlib import closing
 
 import pytest
 
-from app.engine.database import Database
-from app.engine.views import Views
+from app.engine.journal.database import Database
+from app.engine.journal.queries import Views
 from app.practice.faults import PASSING, Fault
 from tests.support.clocks import until
 from tests.support.shop import BUYS, CLOSE, SALES, ago, span

@@ -2,8 +2,8 @@ from contextlib import closing
 
 import psutil
 
-from app.engine.database import Database
-from app.engine.views import Views
+from app.engine.journal.database import Database
+from app.engine.journal.queries import Views
 from tests.support.clocks import until
 from tests.support.shop import ago
 

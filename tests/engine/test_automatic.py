@@ -4,7 +4,7 @@ import time
 import pytest
 
 from app.core.errors import Cause
-from app.engine.attention import Action
+from app.engine.status.attention import Action
 from app.system.keys import Key
 from tests.support.shop import BUYS, CLOSE, SALES, TODAY, ago, span
 
@@ -182,7 +182,7 @@ async def test_a_source_that_hangs_does_not_stop_the_others_catching_up(shop, mo
     shop.store.seed(shop.server.db, span(20, 8))
     await shop.start()
     await shop.resync(ago(9), types=[BUYS])
-    monkeypatch.setattr("app.engine.store.SILENCE", 1)
+    monkeypatch.setattr("app.engine.store_data.SILENCE", 1)
     over, buys = threading.Event(), shop.service.data.sources[BUYS]
     buys.survey = buys.read = lambda *_: over.wait()
     shop.service.check_now()

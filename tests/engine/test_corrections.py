@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from app.core.errors import Cause
-from app.engine.attention import Action
+from app.engine.status.attention import Action
 from tests.support.shop import SALES, TODAY, ago
 
 DAY = ago(18)

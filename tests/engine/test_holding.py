@@ -2,7 +2,7 @@ from decimal import Decimal
 
 from app.core.errors import Cause
 from app.core.outcomes import State
-from app.engine.attention import Action
+from app.engine.status.attention import Action
 from tests.support.shop import BUYS, CLOSE, SALES, ago, span
 
 

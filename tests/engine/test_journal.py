@@ -6,12 +6,12 @@ import pytest
 from app.core.errors import Cause, JournalError, Problem
 from app.core.outcomes import Outcome, State
 from app.core.request import manual_request
-from app.engine import database
-from app.engine import journal as journal_module
-from app.engine.attention import Action
-from app.engine.database import Database
-from app.engine.journal import Journal
-from app.engine.views import Views
+from app.engine.journal import database
+from app.engine.journal import journal as journal_module
+from app.engine.journal.database import Database
+from app.engine.journal.journal import Journal
+from app.engine.journal.queries import Views
+from app.engine.status.attention import Action
 from app.practice.server import PracticeServer
 from app.practice.store import write_config
 from app.system.keys import Key

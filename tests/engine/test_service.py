@@ -3,8 +3,8 @@ import threading
 import pytest
 
 from app.core.errors import SettingsError
-from app.engine.attention import Action
-from app.engine.support import export_csv
+from app.engine.status.attention import Action
+from app.engine.status.support_bundle import export_csv
 from app.system.keys import Key
 from tests.support.shop import BUYS, SALES, ago
 

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.core.settings import LineSettings
-from app.sources import cells
-from app.sources.dates import Dates
-from app.sources.names import period_of
-from app.sources.trouble import DateOrderError
+from app.sources.errors import DateOrderError
+from app.sources.folder.file_names import period_of
+from app.sources.tables import cells
+from app.sources.tables.dates import Dates
 from tests.sources.exports import DAY, ZONE
 
 amounts = st.decimals(-(10**8), 10**8, places=2)

@@ -6,8 +6,8 @@ from decimal import Decimal
 import pytest
 
 from app.core.readings import NoData
-from app.sources import connection, odbc
-from app.sources.query import Query
+from app.sources.sql import connection, odbc
+from app.sources.sql.query import Query
 from tests.sources.exports import (
     CLOSE,
     DAY,

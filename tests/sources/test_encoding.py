@@ -3,7 +3,7 @@ from random import Random
 
 import pytest
 
-from app.sources.encoding import encoding_of
+from app.sources.formats.encoding import encoding_of
 from tests.sources.exports import DAY, HEAD, put, read, source, trouble
 
 WORDS = ["Café", "Größe", "12” plate", "£5", "€299", "Levi\u2019s", "™", "½ zip", "É", "25°", "Hat"]

@@ -13,15 +13,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.core.readings import Conflict, NoData
-from app.sources import book, delimited
+from app.sources.folder import export_file
+from app.sources.formats import csv_file
 from tests.sources.exports import DAY, HEAD, NEXT, THIRD, as_csv, as_dbf, codes, put, read, source
 
 
 @pytest.fixture
 def opened(monkeypatch):
     """The names of the files that are read through."""
-    names, scan = [], book.Book.scan
-    monkeypatch.setattr(book.Book, "scan", lambda self: names.append(self.file.name) or scan(self))
+    names, scan = [], export_file.ExportFile.scan
+    monkeypatch.setattr(
+        export_file.ExportFile, "scan", lambda self: names.append(self.file.name) or scan(self)
+    )
     return names
 
 
@@ -117,9 +120,9 @@ def test_a_damaged_or_unwritable_cache_changes_nothing(tmp_path):
 def test_any_row_is_found_again_by_its_offset(rows, chunk):
     content = as_csv([["a", "b", "c"], *rows])
     with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
-        sheet = delimited.TextSheet(put(Path(folder, "a.csv"), content), None, len)
-        patch.setattr(delimited, "_CHUNK", chunk)
-        patch.setattr(delimited, "BATCH_ROWS", chunk // 3)
+        sheet = csv_file.TextSheet(put(Path(folder, "a.csv"), content), None, len)
+        patch.setattr(csv_file, "_CHUNK", chunk)
+        patch.setattr(csv_file, "BATCH_ROWS", chunk // 3)
         expected = list(csv.reader(io.StringIO(content, newline="")))
         assert [row for batch in sheet.batches() for row in batch if row] == expected
         assert sheet.pick(range(0, len(expected), 2)) == expected[::2]

@@ -92,7 +92,7 @@ def test_what_may_be_a_sale_or_a_total_is_neither_sent_nor_dropped(given, conten
 
 def test_a_remark_in_the_code_column_is_not_kept_as_a_code(given):
     [bad] = read(given(f"{DATED}{DAY},Held for Jane Doe,,,\n")).bad
-    assert bad.askew
+    assert bad.cells_shifted
 
 
 def test_an_unquoted_comma_does_not_hide_behind_a_blank_last_column(given):

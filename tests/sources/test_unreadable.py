@@ -10,7 +10,7 @@ import pytest
 
 from app.core.errors import Cause
 from app.core.readings import NoData
-from app.sources import delimited, workbook
+from app.sources.formats import csv_file, excel_file
 from tests.sources.exports import (
     DAY,
     HEAD,
@@ -185,8 +185,8 @@ def test_a_fresh_file_that_is_finished_is_read_at_the_first_try(tmp_path):
 
 
 def test_a_file_past_a_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(delimited, "LARGEST_FILE", 10)
-    monkeypatch.setattr(workbook, "LARGEST_UNPACKED", 5000)
+    monkeypatch.setattr(csv_file, "LARGEST_FILE", 10)
+    monkeypatch.setattr(excel_file, "LARGEST_UNPACKED", 5000)
     assert "too large" in trouble(read(source(export(tmp_path / "a.csv", DAY))))
     assert "unpacks to" in trouble(read(source(put(tmp_path / "a.xlsx", as_xlsx(a=ROWS)))))
 

@@ -17,14 +17,14 @@ from app.system.home import Home
 from app.system.keys import Key, MemoryKeys
 from app.system.logs import hide, start_logging
 from app.ui import main
-from app.ui.shell import Shell
+from app.ui.controller import Controller
 from tests.support import loopback
 
 
 class Hands:
     @property
     def shell(self):
-        return next((each for each in gc.get_objects() if type(each) is Shell), None)
+        return next((each for each in gc.get_objects() if type(each) is Controller), None)
 
     def windows(self):
         return [w.windowTitle() for w in QApplication.topLevelWidgets() if w.isVisible()]

@@ -18,7 +18,7 @@ from PySide6.QtGui import QColor, QFont, QImage, QPainter
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
-from app.engine.overview import Health
+from app.engine.status.overview import Health
 from app.ui import kit, theme
 from app.ui.crash_dialog import CrashDialog
 from app.ui.icons import draw

@@ -4,7 +4,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QMenu
 
 from app.core.outcomes import State
-from app.engine.attention import Action
+from app.engine.status.attention import Action
 from app.system.config import load_settings
 from app.system.keys import Key
 from app.ui import attention, kit

@@ -13,8 +13,8 @@ import pytest
 
 from app.core.outcomes import State
 from app.engine.service import Service
-from app.engine.threads import in_thread
 from app.system.instance import Instance
+from app.system.threads import in_thread
 from tests.support.clocks import until
 
 

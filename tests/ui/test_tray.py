@@ -5,8 +5,8 @@ from PySide6.QtGui import QColor, QImageReader
 from PySide6.QtWidgets import QSystemTrayIcon
 
 from app.core.errors import Cause, Problem
-from app.engine.attention import GRACE, standing
-from app.engine.overview import Health
+from app.engine.status.attention import GRACE, standing
+from app.engine.status.overview import Health
 from app.ui import kit, theme
 from app.ui.announcer import MEMORY, SETTLE, Announcement, Announcer
 from app.ui.icons import app_icon, draw, resource, state_icon

@@ -27,7 +27,7 @@ from app.practice.store import TIMEZONE, generate_store, write_config
 from app.system.home import Home
 from app.system.keys import Key, MemoryKeys
 from app.ui import kit
-from app.ui.shell import Shell
+from app.ui.controller import Controller
 from app.ui.window import TABS
 from tests.support.clocks import until
 
@@ -77,7 +77,7 @@ class World:
         self.service = Service(self.home, keys=self.keys, clock=self.clock, rng=random.Random(0))
         self.service.start()
         self.icon = Icon()
-        self.shell = Shell(self.service, self.icon)
+        self.shell = Controller(self.service, self.icon)
 
     async def start(self, **settings):
         """Set up, running and listening. It sends nothing unasked."""

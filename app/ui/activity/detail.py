@@ -9,12 +9,13 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QFrame, QHeaderView, QTableWidgetItem
 
-from app.core.outcomes import State, Totals
+from app.core.outcomes import State
 from app.core.readings import DataType
 from app.core.text import count, day_text, money
+from app.core.totals import Totals
+from app.engine.journal.queries import JobView, RequestView
 from app.engine.service import Service
-from app.engine.threads import in_thread
-from app.engine.views import JobView, RequestView
+from app.system.threads import in_thread
 from app.ui import kit, words
 from app.ui.activity.entry import origin_text
 from app.ui.activity.table import LazyTable
@@ -160,7 +161,7 @@ class Detail(QFrame):
         )
 
     async def _write(self, request: RequestView, file: Path) -> None:
-        from app.engine.support import export_csv
+        from app.engine.status.support_bundle import export_csv
 
         jobs = [job async for job in self._jobs(request)]
         await in_thread(partial(export_csv, file, [(request.request_id, jobs)]))

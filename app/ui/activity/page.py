@@ -5,9 +5,9 @@ import contextlib
 from PySide6.QtWidgets import QLineEdit, QTableWidgetItem, QWidget
 
 from app.core.errors import AppError
-from app.engine.overview import Overview
+from app.engine.journal.queries import RequestView
 from app.engine.service import Service
-from app.engine.views import RequestView
+from app.engine.status.overview import Overview
 from app.ui import kit, words
 from app.ui.activity.detail import Detail
 from app.ui.activity.entry import EntryDelegate, entry_height, origin_text

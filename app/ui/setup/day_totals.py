@@ -6,10 +6,11 @@ from datetime import date
 
 from PySide6.QtWidgets import QWidget
 
-from app.core.outcomes import Outcome, State, Totals
+from app.core.outcomes import Outcome, State
 from app.core.readings import DataType
 from app.core.text import count, day_text, money, plain
-from app.engine.store import StoreData
+from app.core.totals import Totals
+from app.engine.store_data import StoreData
 from app.ui import kit
 from app.ui.kit import Tone
 from app.ui.setup.controls import Choice, Status, text

@@ -14,10 +14,10 @@ from pydantic_core import ErrorDetails
 from app.core.errors import Problem, SettingsError
 from app.core.settings import Settings
 from app.engine.service import Service
-from app.engine.store import StoreData
-from app.engine.threads import in_thread
+from app.engine.store_data import StoreData
 from app.system.config import config_text, load_settings, validate_settings
 from app.system.keys import Key, MemoryKeys, clean_secret
+from app.system.threads import in_thread
 
 # Part of config.toml. A value of None stands for a setting that is left out.
 Table = dict[str, Any]

@@ -8,11 +8,12 @@ from functools import partial
 from PySide6.QtWidgets import QGridLayout
 
 from app.core.errors import AppError, SettingsError
-from app.core.outcomes import State, Totals
+from app.core.outcomes import State
 from app.core.readings import DataType
 from app.core.text import count, day_text, money, span_text
+from app.core.totals import Totals
 from app.engine.preview import first_catchup
-from app.engine.store import StoreData, ask
+from app.engine.store_data import StoreData, ask
 from app.system.keys import Key
 from app.ui import kit
 from app.ui.kit import Tone

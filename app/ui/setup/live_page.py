@@ -6,7 +6,7 @@ from typing import Any
 
 from app.core.errors import SettingsError
 from app.core.settings import Settings
-from app.engine.checks import check_ably
+from app.engine.status.diagnostics import check_ably
 from app.system.keys import Key
 from app.ui import kit
 from app.ui.setup.controls import More, action, field, group, hint, line, option

@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from app.core.errors import AppError
-from app.engine.checks import Verdict
+from app.engine.status.diagnostics import Verdict
 from app.ui import kit
 from app.ui.kit import Tone
 from app.ui.setup.controls import Status, hint

@@ -4,7 +4,7 @@ import zoneinfo
 
 from app.core.errors import SettingsError
 from app.core.settings import Settings
-from app.engine.checks import check_server
+from app.engine.status.diagnostics import check_server
 from app.system.config import zone_of
 from app.system.keys import Key
 from app.ui import kit

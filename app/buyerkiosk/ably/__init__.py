@@ -1,0 +1,1 @@
+"""Hearing BuyerKiosk's requests over Ably."""

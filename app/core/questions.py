@@ -1,0 +1,48 @@
+"""A question about what some lines mean. It holds their days until the settings answer it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Topic(StrEnum):
+    MARK = "mark"
+    DISCOUNT = "discount"
+    EACH_OR_TOTAL = "each_or_total"
+    TOTAL_DISAGREES = "total_disagrees"
+    TWO_MINUS_SIGNS = "two_minus_signs"
+    QUANTITY_COLUMN = "quantity_column"
+    NO_CODE = "no_code"
+
+
+class Change(NamedTuple):
+    """One value in config.toml. None removes the setting."""
+
+    # The keys that lead to it, such as ("sales", "marks", "Type", "Layaway").
+    keys: tuple[str, ...]
+    value: str | bool | tuple[str, ...] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    # For a button, such as "Leave them out".
+    label: str
+    changes: tuple[Change, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """Its words are for a cashier. It is kept in the journal, so it holds no customer detail.
+
+    It is the same for every line and day that one answer settles.
+    """
+
+    topic: Topic
+    column: str
+    # Follows "3 lines on 2 days", as in "are marked Layaway".
+    statement: str
+    # Such as "Are these sales?"
+    text: str
+    answers: tuple[Answer, ...]
+    # The cell's value, for a question about a mark.
+    value: str = ""

@@ -1,0 +1,1 @@
+"""Finding days to send that nobody asked for."""

@@ -1,0 +1,1 @@
+"""The app's own SQLite file. No code outside this package sees its connection or SQL."""

@@ -1,0 +1,233 @@
+"""The journal's SQLite file: its format, and what happens on damage or a full disk."""
+
+import contextlib
+import logging
+import sqlite3
+import time
+import zlib
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from app.core.errors import Cause, JournalError, Problem
+from app.engine.journal.flusher import Flusher
+
+log = logging.getLogger(__name__)
+
+FLUSH_EVERY = 200
+
+# MIGRATIONS[n] takes a journal from format n to n + 1. A released entry never changes.
+MIGRATIONS = [
+    """
+    CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+    CREATE TABLE requests (
+        id INTEGER PRIMARY KEY,
+        request_id TEXT NOT NULL,
+        origin TEXT NOT NULL,
+        received_at REAL NOT NULL,
+        first_day TEXT,
+        last_day TEXT,
+        types TEXT NOT NULL DEFAULT '',
+        notes TEXT NOT NULL DEFAULT '',
+        refusal TEXT NOT NULL DEFAULT '',
+        cancelled INTEGER NOT NULL DEFAULT 0,
+        UNIQUE (request_id, refusal)
+    );
+    CREATE TABLE jobs (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        kind TEXT NOT NULL,
+        day TEXT,
+        latest INTEGER NOT NULL DEFAULT 1,
+        state TEXT NOT NULL DEFAULT 'queued',
+        due REAL,
+        revision INTEGER NOT NULL DEFAULT 0,
+        failures INTEGER NOT NULL DEFAULT 0,
+        path TEXT,
+        send_valid INTEGER NOT NULL DEFAULT 0,
+        early INTEGER NOT NULL DEFAULT 0,
+        lacking INTEGER NOT NULL DEFAULT 0,
+        approved TEXT NOT NULL DEFAULT '',
+        provisional TEXT NOT NULL DEFAULT '',
+        since REAL NOT NULL,
+        cause TEXT,
+        digest TEXT NOT NULL DEFAULT '',
+        outcome TEXT
+    );
+    CREATE UNIQUE INDEX jobs_by_day ON jobs (kind, day) WHERE latest;
+    CREATE INDEX jobs_by_due ON jobs (kind, due) WHERE due IS NOT NULL;
+    CREATE INDEX jobs_by_state ON jobs (state) WHERE latest;
+    CREATE TABLE links (
+        request INTEGER NOT NULL,
+        job INTEGER NOT NULL,
+        PRIMARY KEY (request, job)
+    ) WITHOUT ROWID;
+    CREATE INDEX links_by_job ON links (job);
+    CREATE TABLE sent (
+        kind TEXT NOT NULL,
+        day TEXT NOT NULL,
+        state TEXT,
+        first_at REAL,
+        last_at REAL,
+        records INTEGER NOT NULL DEFAULT 0,
+        lacking INTEGER NOT NULL DEFAULT 0,
+        digest TEXT NOT NULL DEFAULT '',
+        names BLOB NOT NULL,
+        PRIMARY KEY (kind, day)
+    );
+    CREATE INDEX sent_by_time ON sent (last_at);
+    """
+]
+
+
+class Database:
+    """One connection, used from one thread. Other processes may have the same file open."""
+
+    def __init__(self, file: Path, on_change: Callable[[], None] = lambda: None) -> None:
+        self.file = file
+        self._on_change = on_change
+        self._connection: sqlite3.Connection | None = None
+        self._inode = 0
+        self._flusher = Flusher(file)
+        self._commits = 0
+        self._durable = False
+
+    def close(self) -> None:
+        self._flusher.wait()
+        if self._connection:
+            connection, self._connection = self._connection, None
+            connection.close()
+
+    def follow(self) -> None:
+        """Let go of a file that another process has set aside."""
+        if self._replaced():
+            self.close()
+
+    def set_aside(self) -> list[Path]:
+        """Damaged journals that nobody has acknowledged."""
+        return sorted(self.file.parent.glob(f"{self.file.name}.*.damaged"))
+
+    def rows(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
+        with self._guard():
+            return self._open().execute(sql, values).fetchall()
+
+    def value(self, sql: str, values: Sequence[object] = ()) -> Any:
+        rows = self.rows(sql, values)
+        return rows[0][0] if rows else None
+
+    @contextlib.contextmanager
+    def writing(self, *, durable: bool = False) -> Iterator[sqlite3.Connection]:
+        """A transaction, or part of the one that is open.
+
+        Every commit survives a kill. A `durable` one is also flushed to disk at once, against a
+        power cut; losing one of the others only means that a day is sent again.
+        """
+        if self._connection and self._connection.in_transaction:
+            self._durable |= durable
+            yield self._connection
+            return
+        self._durable = durable
+        with self._guard():
+            connection = self._open()
+            connection.execute("BEGIN IMMEDIATE")
+            with connection:
+                yield connection
+        self._commits += 1
+        if self._durable or self._commits % FLUSH_EVERY == 0:
+            self._flusher.soon()
+        self._on_change()
+
+    @contextlib.contextmanager
+    def decoding(self) -> Iterator[None]:
+        """SQLite does not notice damage inside a value; whoever decodes the value does."""
+        try:
+            yield
+        except (ValueError, zlib.error) as error:
+            raise self._damaged() from error
+
+    def _damaged(self) -> JournalError:
+        with contextlib.suppress(OSError):
+            self._move_aside()
+        title, remedy = "The app's journal is damaged.", "The app starts a new one."
+        return JournalError(Problem(Cause.JOURNAL, title, remedy))
+
+    def _open(self) -> sqlite3.Connection:
+        if self._connection is None:
+            try:
+                return self._connect()
+            except sqlite3.DatabaseError as error:
+                if not _is_damage(error):
+                    raise
+                self._move_aside()
+                return self._connect()
+        return self._connection
+
+    def _connect(self) -> sqlite3.Connection:
+        self.file.parent.mkdir(parents=True, exist_ok=True)
+        connection = sqlite3.connect(self.file, timeout=10, isolation_level=None)
+        try:
+            self._inode = self.file.stat().st_ino
+            _migrate(connection)
+            connection.execute("PRAGMA synchronous = NORMAL")
+            # SQLite's own checkpoint would wait for the disk on the loop, so it is a last resort.
+            connection.execute("PRAGMA wal_autocheckpoint = 10000")
+            connection.execute("PRAGMA journal_size_limit = 4000000")
+        except BaseException:
+            connection.close()
+            raise
+        self._connection = connection
+        return connection
+
+    def _replaced(self) -> bool:
+        return not self.file.exists() or self.file.stat().st_ino != self._inode
+
+    def _move_aside(self) -> None:
+        self.close()
+        if self._replaced():
+            return
+        aside = f"{self.file}.{time.time_ns()}.damaged"
+        log.error("The journal was damaged, and is kept as %s", aside)
+        for suffix in ("-wal", "-shm", ""):
+            with contextlib.suppress(FileNotFoundError):
+                Path(f"{self.file}{suffix}").rename(aside + suffix)
+
+    @contextlib.contextmanager
+    def _guard(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.Error, OSError) as error:
+            title = f"The app's journal cannot be used: {getattr(error, 'strerror', error)}."
+            remedy = f"Check that the disk has room and that {self.file.parent} can be written."
+            if _is_damage(error):
+                raise self._damaged() from error
+            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+                title, remedy = "The disk is full.", "Free some space. Sending then goes on."
+            raise JournalError(Problem(Cause.JOURNAL, title, remedy)) from error
+
+
+def _is_damage(error: Exception) -> bool:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "to UTF-8" in str(error)
+
+
+def _migrate(connection: sqlite3.Connection) -> None:
+    def version() -> int:
+        return int(connection.execute("PRAGMA user_version").fetchone()[0])
+
+    if version() > len(MIGRATIONS):
+        title = "The journal was written by a newer POS Catchup."
+        raise JournalError(Problem(Cause.JOURNAL, title, "Install the newer version again."))
+    if version() == len(MIGRATIONS):
+        return
+    # When two processes make a new journal at once, this fails for one without waiting.
+    for _ in range(100):
+        with contextlib.suppress(sqlite3.OperationalError):
+            connection.execute("PRAGMA journal_mode = WAL")
+            break
+        time.sleep(0.005)
+    connection.execute("BEGIN IMMEDIATE")
+    with connection:
+        # Read again under the lock: another process may have just done this.
+        for script in MIGRATIONS[version() :]:
+            for statement in script.split(";"):
+                connection.execute(statement)
+        connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

@@ -1,0 +1,199 @@
+"""What needs a person, and what would mend it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from datetime import date
+from enum import StrEnum
+from itertools import groupby
+
+from app.core.errors import Cause, Problem
+from app.core.outcomes import TROUBLED, State
+from app.core.readings import BadLine, DataType
+from app.core.settings import Settings
+from app.core.text import count, span_text
+from app.engine.journal import saved_values
+from app.engine.journal.database import Database
+from app.engine.journal.journal import among
+from app.engine.journal.queries import job_views
+from app.engine.journal.sent_days import SentDays
+
+# A problem that may pass by itself troubles nobody until it has lasted this long.
+GRACE = 900.0
+_SHOWN_DAYS = 10
+
+
+class Action(StrEnum):
+    API_KEY = "api_key"
+    ABLY_KEY = "ably_key"
+    SETTINGS = "settings"
+    OPEN_FILE = "open_file"
+    IGNORE_CODE = "ignore_code"
+    RESYNC = "resync"
+    # Service.act does these.
+    SEND_VALID = "send_valid"
+    SEND_ANYWAY = "send_anyway"
+    CONFIRM = "confirm"
+    RETRY = "retry"
+    CANCEL = "cancel"
+    DISMISS = "dismiss"
+
+
+_CURES = {
+    Cause.API_KEY: (Action.API_KEY, Action.RETRY),
+    Cause.ABLY_KEY: (Action.ABLY_KEY, Action.RETRY),
+    Cause.SETTINGS: (Action.SETTINGS,),
+    Cause.NOT_FOUND: (Action.SETTINGS, Action.RETRY),
+    Cause.MAPPING: (Action.SETTINGS,),
+    Cause.UNREADABLE: (Action.RETRY, Action.SETTINGS),
+    Cause.EXPORTS_STOPPED: (Action.RETRY, Action.SETTINGS),
+    Cause.BAD_LINES: (Action.SEND_VALID, Action.IGNORE_CODE),
+    Cause.CODES_GONE: (Action.SEND_ANYWAY,),
+    Cause.FIELDS_GONE: (Action.SEND_ANYWAY,),
+    Cause.UNCONFIRMED_MAPPING: (Action.SETTINGS, Action.CONFIRM),
+    Cause.UNCONFIRMED_BOUNDARY: (Action.CONFIRM, Action.RETRY),
+}
+OFFLINE = frozenset({Cause.NETWORK, Cause.SERVER, Cause.PORTAL, Cause.CERTIFICATE})
+_PASSING = OFFLINE | {Cause.UNREADABLE, Cause.STILL_WRITING}
+# These stop every type alike, so they are told once.
+_SHARED = OFFLINE | {Cause.API_KEY, Cause.NOT_FOUND, Cause.CLOCK}
+
+
+@dataclass(frozen=True, slots=True)
+class Attention:
+    # Stays the same while the trouble does, so that it is announced once.
+    key: str
+    problem: Problem
+    actions: tuple[Action, ...]
+    # Whether it changes the icon, and is worth a notification.
+    urgent: bool = True
+    # Which days it concerns, such as "Sales for Mar 4, 2026: held". It may be empty.
+    heading: str = ""
+    types: tuple[DataType, ...] = ()
+    days: tuple[date, ...] = ()
+    jobs: tuple[int, ...] = ()
+    # For each job, what its source said when this was shown. An approval covers only that.
+    digests: tuple[str, ...] = ()
+    bad: tuple[BadLine, ...] = ()
+
+
+def standing(problem: Problem, lasted: float = GRACE) -> Attention:
+    """A problem that belongs to no one day."""
+    return Attention(
+        problem.cause if problem.cause in _SHARED else f"{problem.cause} {problem.title}",
+        problem,
+        _CURES.get(problem.cause, (Action.RETRY,)),
+        urgent=problem.cause not in _PASSING or lasted >= GRACE,
+    )
+
+
+def gather(
+    db: Database, live: saved_values.Live, now: float, settings: Settings
+) -> list[Attention]:
+    """The urgent ones first."""
+    awake = now - live.awake_since
+    found = [
+        replace(standing(f.problem, min(awake, now - f.since)), types=(f.kind,) if f.kind else ())
+        for f in live.findings
+    ]
+    filed = {kind for kind, source in settings.sources.items() if source.path}
+    items: dict[str, Attention] = {}
+    for item in (*_jobs(db, now, awake), *found, *_suspicions(db), *_damage(db)):
+        if item.problem.file and filed.intersection(item.types):
+            item = replace(item, actions=(Action.OPEN_FILE, *item.actions))
+        twin = items.get(item.key) or next(
+            (other for other in items.values() if other.problem == item.problem and not item.jobs),
+            None,
+        )
+        if twin is None:
+            items[item.key] = item
+        else:
+            items[twin.key] = replace(
+                twin, urgent=twin.urgent or item.urgent, jobs=twin.jobs + item.jobs
+            )
+    return sorted(items.values(), key=lambda item: not item.urgent)
+
+
+def _jobs(db: Database, now: float, awake: float) -> Iterator[Attention]:
+    rows = db.rows(
+        "SELECT kind, state, cause, day, id, since, digest FROM jobs"
+        f" WHERE latest AND {among({*TROUBLED, State.WAITING})} ORDER BY kind, state, cause, day"
+    )
+    for (kind, state, cause), group in groupby(rows, lambda row: row[:3]):
+        *_, days, jobs, times, digests = zip(*group, strict=True)
+        shown = [v for job in jobs[:_SHOWN_DAYS] for v in job_views(db, "jobs WHERE id = ?", [job])]
+        problem = shown[0].outcome.problem if shown else None
+        if problem is None:
+            continue
+        item = replace(standing(problem, min(awake, now - min(times))), jobs=jobs)
+        if problem.cause in _SHARED:
+            yield item
+            continue
+        dates = tuple(date.fromisoformat(day) for day in days if day)
+        when = f" for {span_text(dates[0], dates[-1])}" if dates else ""
+        if len(dates) > 1:
+            when = f" for {count(len(dates), 'day')}, {span_text(dates[0], dates[-1])}"
+            if problem.cause is Cause.BAD_LINES:
+                sent = "only the valid lines were" if state == State.PARTIAL else "nothing was"
+                problem = replace(problem, title=f"Some lines cannot be sent, so {sent} sent.")
+        spent = {Action.SEND_VALID} if state == State.PARTIAL else set()
+        yield replace(
+            item,
+            key=f"{kind} {state} {cause}",
+            problem=problem,
+            heading=f"{shown[0].label}{when}: {State(state).label.lower()}",
+            actions=(*(action for action in item.actions if action not in spent), Action.CANCEL),
+            types=(shown[0].kind,) if shown[0].kind else (),
+            days=dates,
+            digests=digests,
+            bad=tuple(dict.fromkeys(line for job in shown for line in job.outcome.bad)),
+        )
+
+
+def _suspicions(db: Database) -> Iterator[Attention]:
+    dismissed = saved_values.DISMISSED.get(db)
+    for suspicion in saved_values.SUSPICIONS.get(db):
+        kind = suspicion.kind
+        accepted = SentDays(db).accepted(kind)
+        answered = accepted.keys() | dismissed.get(kind, ())
+        days = tuple(day for day in suspicion.days if day not in answered)
+        # BuyerKiosk asks only for days that it lacks, so each of those closes part of the hole.
+        filled = sum(accepted[day].lacking for day in suspicion.days if day in accepted)
+        if days and not 0 < suspicion.missing <= filled:
+            remedy = "Resync these days to be sure. That replaces what BuyerKiosk has for them."
+            yield Attention(
+                f"{Cause.SUSPECTED_GAP} {kind} {suspicion.days[-1]:%Y-%m} {suspicion.reason}",
+                Problem(Cause.SUSPECTED_GAP, suspicion.reason, remedy),
+                (Action.RESYNC, Action.DISMISS),
+                heading=f"Some days may be missing: {span_text(days[0], days[-1])}",
+                # A day without its close most likely lacks its sales and buys too.
+                types=tuple(DataType) if kind is DataType.DAILY_CLOSE else (kind,),
+                days=days,
+            )
+
+
+def _damage(db: Database) -> Iterator[Attention]:
+    if db.set_aside():
+        problem = Problem(
+            Cause.JOURNAL,
+            "The app's journal was damaged. It was set aside, and a new one begun.",
+            "Earlier activity and unfinished work are no longer listed. Resync recent days.",
+        )
+        yield Attention("damaged journal", problem, (Action.RESYNC, Action.DISMISS))
+
+
+def dismiss(db: Database, item: Attention) -> None:
+    if item.problem.cause is Cause.JOURNAL:
+        for file in db.set_aside():
+            file.rename(f"{file}.seen")
+        return
+    dismissed = dict(saved_values.DISMISSED.get(db))
+    for kind in item.types:
+        dismissed[kind] = dismissed.get(kind, frozenset()) | set(item.days)
+    saved_values.DISMISSED.set(db, dismissed)
+
+
+def confirm_mapping(db: Database, settings: Settings) -> None:
+    if settings.daily_close:
+        saved_values.MAPPINGS.set(
+            db, {**saved_values.MAPPINGS.get(db), settings.daily_close.mapping_id: None}
+        )

@@ -1,0 +1,108 @@
+"""Tests of the settings, keys, server, Ably and sources, for a person who is setting up."""
+
+import contextlib
+from collections.abc import AsyncGenerator, Iterator
+from dataclasses import dataclass
+from functools import partial
+
+from app.buyerkiosk.client import NO_KEY, Client
+from app.core.errors import AppError, Cause, Problem, ServerError
+from app.core.readings import DataType, Survey
+from app.core.settings import Settings
+from app.core.text import count, plain
+from app.engine.engine import clock_problem
+from app.engine.service import Service
+from app.system.keys import Key
+from app.system.threads import in_thread
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    name: str
+    detail: str = ""
+    problem: Problem | None = None
+    # Left out by choice, which is no failure.
+    off: bool = False
+
+    @property
+    def text(self) -> str:
+        return str(self.problem or self.detail)
+
+    def __str__(self) -> str:
+        mark = "FAIL" if self.problem else "off " if self.off else "ok  "
+        return f"{mark}  {self.name}: {self.text}"
+
+
+async def check_server(settings: Settings, api_key: str | None) -> Verdict:
+    skews: list[float] = []
+    client = Client(settings.base_url, settings.store, api_key, skews.append)
+    try:
+        async with contextlib.aclosing(client):
+            await client.coverage(DataType.DAILY_CLOSE)
+    except ServerError as error:
+        return Verdict("BuyerKiosk", problem=error.problem)
+    detail = f"{settings.base_url} accepts the key for {settings.store}."
+    return Verdict("BuyerKiosk", detail, clock_problem(skews[0]) if skews else None)
+
+
+async def check_ably(settings: Settings, ably_key: str | None, api_key: str | None) -> Verdict:
+    if not ably_key and not settings.ably.auth_url:
+        detail = "There is no Ably key or auth_url. Automatic catch-up and resync still work."
+        return Verdict("Live requests", detail, off=True)
+    from app.buyerkiosk.ably.listener import try_ably
+
+    problem = await try_ably(settings, ably_key=ably_key, api_key=api_key)
+    return Verdict("Live requests", f"Ably lets this PC listen on {settings.store}.", problem)
+
+
+async def check_all(service: Service) -> AsyncGenerator[Verdict, None]:
+    try:
+        data = service.data
+    except AppError as error:
+        yield Verdict("Settings", problem=error.problem)
+        return
+    settings = data.settings
+    none = Problem(Cause.SETTINGS, "No source is set up.", "Set up sales, buys or the daily close.")
+    detail = f"{service.home.config} is for {settings.store}, in the time zone {data.zone}."
+    yield Verdict("Settings", detail, None if data.sources else none)
+
+    try:
+        service.views.unfinished()
+    except AppError as error:
+        yield Verdict("Journal", problem=error.problem)
+
+    api_key = ably_key = None
+    try:
+        api_key = await in_thread(partial(service.keys.get, Key.API))
+        ably_key = await in_thread(partial(service.keys.get, Key.ABLY))
+        yield Verdict("Keys", "The API key is in the keyring.", None if api_key else NO_KEY)
+    except AppError as error:
+        yield Verdict("Keys", problem=error.problem)
+    if api_key:
+        yield await check_server(settings, api_key)
+    else:
+        yield Verdict("BuyerKiosk", "Not tried, for want of an API key.", off=True)
+    yield await check_ably(settings, ably_key, api_key)
+
+    surveys = await data.surveys()
+    data.release()
+    for kind in DataType:
+        for verdict in _source(kind, surveys.get(kind)):
+            yield verdict
+
+
+def _source(kind: DataType, survey: Survey | None) -> Iterator[Verdict]:
+    if survey is None:
+        yield Verdict(kind.label, "No source is set up.", off=True)
+        return
+    for problem in survey.problems[:10]:
+        yield Verdict(kind.label, problem=problem)
+    if days := survey.days:
+        names = ", ".join(
+            plain(ours if ours == theirs else f"{ours} = {theirs}")
+            for ours, theirs in survey.mapping.items()
+        )
+        yield Verdict(kind.label, f"{count(len(days), 'day')}, {min(days)} to {max(days)}. {names}")
+    elif not survey.problems:
+        title = "The source can be read, but holds no days."
+        yield Verdict(kind.label, problem=Problem(Cause.MAPPING, title, "Check its path or query."))

@@ -1,0 +1,1 @@
+"""Taking due jobs from the journal to the server."""

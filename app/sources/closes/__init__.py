@@ -1,0 +1,1 @@
+"""Daily closes: tables with a row for each day, and reports of names and values."""

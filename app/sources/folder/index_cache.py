@@ -1,0 +1,97 @@
+"""What has been learnt about files, kept between runs. It holds names and numbers, no cell text."""
+
+import contextlib
+import json
+import os
+import threading
+import time
+import zlib
+from array import array
+from collections.abc import Iterable, Mapping
+from datetime import date
+from hashlib import sha256
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from app import __version__
+from app.sources.tables.table import Places
+
+_UNUSED_FOR = 90 * 86400
+
+
+class Entry(NamedTuple):
+    """A file as it was last read."""
+
+    stamp: str
+    days: frozenset[date]
+    ambiguous_date_order: bool
+
+
+class Cache:
+    """Whatever goes wrong here costs only the time to read a file again."""
+
+    def __init__(self, folder: Path | None, identity: str) -> None:
+        self._folder = folder
+        self._identity = f"{__version__} {identity}"
+
+    def entries(self) -> dict[str, Entry]:
+        facts, _ = self._load("")
+        return {
+            name: Entry(stamp, frozenset(map(date.fromordinal, days)), rests)
+            for name, (stamp, days, rests) in facts.items()
+        }
+
+    def save_entries(self, entries: Mapping[str, Entry]) -> None:
+        facts = {
+            name: (entry.stamp, list(map(date.toordinal, entry.days)), entry.ambiguous_date_order)
+            for name, entry in entries.items()
+        }
+        self._save("", facts, [])
+        with contextlib.suppress(OSError):
+            for path in self._folder.glob("*.days*") if self._folder else ():
+                if time.time() - path.stat().st_mtime > _UNUSED_FOR:
+                    path.unlink()
+
+    def places(self, name: str, stamp: str) -> tuple["array[int]", Places] | None:
+        """The offset of each row of a large text file, and the rows of each day."""
+        facts, body = self._load(name)
+        if facts.get("stamp") != stamp:
+            return None
+        arrays = []
+        for size in facts["sizes"]:
+            arrays.append(numbers := array("I"))
+            numbers.frombytes(body[: size * numbers.itemsize])
+            body = body[size * numbers.itemsize :]
+        days = [date.fromordinal(day) if day else None for day in facts["days"]]
+        return arrays[0], dict(zip(days, arrays[1:], strict=True))
+
+    def save_places(self, name: str, stamp: str, offsets: "array[int]", places: Places) -> None:
+        arrays = [offsets, *places.values()]
+        days = [day and day.toordinal() for day in places]
+        facts = {"stamp": stamp, "days": days, "sizes": list(map(len, arrays))}
+        self._save(name, facts, [numbers.tobytes() for numbers in arrays])
+
+    def _path(self, name: str) -> Path | None:
+        digest = sha256(f"{self._identity}\n{name}".encode(errors="replace")).hexdigest()
+        return self._folder / f"{digest[:24]}.days" if self._folder else None
+
+    def _load(self, name: str) -> tuple[dict[str, Any], memoryview]:
+        with contextlib.suppress(OSError):
+            stored = path.read_bytes() if (path := self._path(name)) else b""
+            view, end = memoryview(stored), stored.find(b"\n", 4)
+            if end > 0 and zlib.crc32(view[4:]).to_bytes(4) == stored[:4]:
+                return json.loads(stored[4:end]), view[end + 1 :]
+        return {}, memoryview(b"")
+
+    def _save(self, name: str, facts: Mapping[str, Any], body: Iterable[bytes]) -> None:
+        if not (path := self._path(name)):
+            return
+        content = b"".join([json.dumps(facts).encode(), b"\n", *body])
+        draft = path.with_suffix(f".days-{os.getpid()}-{threading.get_ident()}")
+        with contextlib.suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                draft.write_bytes(zlib.crc32(content).to_bytes(4) + content)
+                draft.replace(path)
+            finally:
+                draft.unlink(missing_ok=True)

@@ -1,0 +1,1 @@
+"""What the rows of sales and buys mean."""

@@ -1,0 +1,57 @@
+"""What SQLite and ODBC have in common. Their calls raise ReadError."""
+
+import re
+from collections.abc import Generator, Sequence
+from contextlib import AbstractContextManager
+from typing import Any, Literal, Protocol
+
+from app.core.text import plain
+from app.sources.errors import ReadError
+from app.sources.formats.sheets import Row
+
+TIMEOUT = 60
+
+Kind = Literal["date", "text", "number"]
+Batches = Generator[Sequence[Row], None, None]
+
+
+class Session(Protocol):
+    # SQLite keeps any value in any column, whatever type a driver claims for it.
+    is_sqlite: bool
+    # Whether each value is forced into its column's claimed type, so that 2.5 may come as 2.
+    coerces: bool
+    # Whether it understands LIMIT.
+    limits: bool
+    quote: str
+
+    def columns(self, sql: str) -> list[tuple[str, Kind]]: ...
+
+    def batches(self, sql: str, parameters: Sequence[Any] = ()) -> Batches: ...
+
+
+class Database(Protocol):
+    def session(self) -> AbstractContextManager[Session]: ...
+
+    def stamp(self) -> str:
+        """Changes when the data may have."""
+
+
+class BusyError(ReadError):
+    def __init__(self) -> None:
+        super().__init__("found the database busy", "It will be tried again.")
+
+
+class SlowError(ReadError):
+    def __init__(self) -> None:
+        super().__init__(
+            f"took over {TIMEOUT} seconds", "Simplify it, or add an index on its date column."
+        )
+
+
+def failure(words: str, code: str, *, about_the_query: bool = False) -> ReadError:
+    """A database's words are passed on only if they are about the SQL: others may quote a row."""
+    known = re.search(r"(no such (table|column|function)|ambiguous column|near .*syntax).*", words)
+    if known or about_the_query:
+        said = plain((known[0] if known else words).strip().splitlines()[0]).rstrip(".;")
+        return ReadError(f"failed: {said}", "Correct the query.")
+    return ReadError(f"failed ({code})", "Run it in the database's own tool to see why.")

@@ -1,0 +1,184 @@
+"""Ties the service to the tray, and opens windows when they are asked for.
+
+A window exists only while it is open, so the app costs little in the tray. Every Qt object has a
+parent or is held until Qt deletes it: the garbage collector may run on any thread, and Qt objects
+must end on this one.
+"""
+
+import asyncio
+import contextlib
+from collections.abc import Callable, Collection
+from datetime import date
+from typing import TYPE_CHECKING, TypeVar, cast
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QSystemTrayIcon, QWidget
+
+from app.buyerkiosk.client import NO_KEY
+from app.core.errors import AppError
+from app.core.readings import DataType
+from app.engine.service import Service
+from app.system.keys import Key
+from app.ui import kit, theme
+from app.ui.announcer import Announcer
+from app.ui.tray import Tray
+
+if TYPE_CHECKING:
+    from app.ui.setup.frame import Frame
+    from app.ui.window import MainWindow
+
+REFRESH_MS = 250
+# Time alone turns a passing problem into an urgent one, and today into yesterday.
+LOOK_MS = 60_000
+_W = TypeVar("_W", bound=QWidget)
+
+
+class Controller:
+    def __init__(self, service: Service, icon: QSystemTrayIcon, *, demo: bool = False) -> None:
+        self.service = service
+        self.demo = demo
+        self.tray = Tray(icon, self)
+        self._announcer = Announcer()
+        self._open: dict[str, QWidget] = {}
+        self._building: asyncio.Task[None] | None = None
+        self._closed = False
+        self._soon = kit.once(icon, REFRESH_MS, self.refresh)
+        self._minute = QTimer(icon)
+        self._minute.timeout.connect(self.refresh)
+        self._minute.start(LOOK_MS)
+        service.subscribe(self._changed)
+        self.refresh()
+
+    @property
+    def window(self) -> "MainWindow | None":
+        return cast("MainWindow | None", self._open.get("window"))
+
+    def refresh(self) -> None:
+        service = self.service
+        overview = service.overview()
+        self.tray.show(overview)
+        if news := self._announcer.troubles(overview.attention, service.clock.now()):
+            self.tray.announce(news)
+        # The overview has reported any trouble with the settings or the journal.
+        with contextlib.suppress(AppError):
+            for news in self._announcer.resyncs(service.views.request):
+                self.tray.announce(news)
+        if self.window and not self.window.isMinimized():
+            self.window.refresh(overview)
+
+    def open(self, request_id: str | None = None) -> None:
+        """The window, at this request or at what needs attention. On first run, the wizard."""
+        if self._first_run:
+            self.settings()
+            return
+        from app.ui.window import MainWindow
+
+        self._present("window", lambda: MainWindow(self)).lead_to(request_id)
+
+    def resync(
+        self, span: tuple[date, date] | None = None, types: Collection[DataType] = ()
+    ) -> None:
+        from app.ui.resync import ResyncDialog
+
+        dialog = self._present("resync", lambda: ResyncDialog(self.service, self._resync_begun))
+        if span:
+            dialog.choose(*span, types)
+
+    def settings(self, focus: Key | DataType | None = None) -> None:
+        """Settings, or the wizard until the store is set up. It appears once it has been built."""
+        dialog = cast("Frame | None", self._open.get("settings"))
+        if dialog and dialog.isVisible():
+            _raise(dialog)
+            if focus:
+                dialog.lead_to(focus)
+        elif not self._building or self._building.done():
+            self._building = kit.run(self.tray.menu, self._build_settings(focus))
+
+    def toggle_pause(self) -> None:
+        if self.service.overview().paused_until:
+            self.service.resume()
+        else:
+            self.service.pause()
+
+    def ask_to_quit(self) -> None:
+        detail = (
+            "While it is closed, BuyerKiosk's requests for missing days go unanswered. "
+            "Anything unfinished is sent when it starts again."
+        )
+        title, end = f"Quit {kit.APP_NAME}?", self.service.quit_asked.set
+        self._present("quit", lambda: kit.confirm(None, title, detail, "Quit", end))
+
+    async def close(self) -> None:
+        """After this, nothing here touches the service."""
+        self._closed = True
+        self._soon.stop()
+        self._minute.stop()
+        self.tray.icon.hide()
+        for window in self._open.values():
+            window.hide()
+        for part in (*self._open.values(), self.tray.menu, self.tray.icon):
+            part.deleteLater()
+        self._open.clear()
+        await kit.end_tasks()
+
+    @property
+    def _first_run(self) -> bool:
+        return self.service.settings is None and not self.service.home.config.exists()
+
+    @property
+    def _awaits_first_key(self) -> bool:
+        """An installer wrote the settings, and nobody has yet seen what they will send."""
+        overview = self.service.overview()
+        return overview.last_success is None and any(
+            item.problem == NO_KEY for item in overview.attention
+        )
+
+    def _changed(self) -> None:
+        if not self._closed and not self._soon.isActive():
+            self._soon.start()
+
+    async def _build_settings(self, focus: Key | DataType | None) -> None:
+        theme.follow_system()
+        await kit.breathe()
+        from app.ui.setup.settings import SettingsDialog
+        from app.ui.setup.wizard import SetupWizard
+
+        await kit.breathe()
+        dialog: Frame
+        if self._first_run or self._awaits_first_key:
+            dialog = SetupWizard(self.service, demo=self.demo)
+            dialog.accepted.connect(self.open)
+        else:
+            dialog = SettingsDialog(self.service, focus=focus, demo=self.demo)
+        try:
+            await dialog.build()
+        except BaseException:
+            dialog.deleteLater()
+            raise
+        self._present("settings", lambda: dialog)
+
+    def _resync_begun(self, request_id: str) -> None:
+        self._announcer.follow(request_id)
+        self.open(request_id)
+
+    def _present(self, name: str, make: Callable[[], _W]) -> _W:
+        """There is one window of each name, which is raised if it is open."""
+        theme.follow_system()
+        window = cast("_W | None", self._open.get(name))
+        if window is None or not window.isVisible():
+            window = self._open[name] = make()
+            window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            window.destroyed.connect(lambda: self._forget(name, window))
+        _raise(window)
+        return window
+
+    def _forget(self, name: str, window: QWidget | None) -> None:
+        if self._open.get(name) is window:
+            del self._open[name]
+
+
+def _raise(window: QWidget) -> None:
+    window.setWindowState(window.windowState() & ~Qt.WindowState.WindowMinimized)
+    window.show()
+    window.raise_()
+    window.activateWindow()
