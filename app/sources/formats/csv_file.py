@@ -1,4 +1,4 @@
-"""CSV and its kin. A large file stays on disk, and a day's rows are fetched by their offsets."""
+"""Delimited text. A large file stays on disk, and a day's rows are fetched by their offsets."""
 
 import codecs
 import csv
@@ -26,8 +26,10 @@ _CHUNK = 1 << 16
 _FOOTER = re.compile(
     r"\W*([^\W\d]+:?\s|$|\d+ (rows?|records?|lines?)|(end|eof)\W*$)", re.IGNORECASE
 )
-_MARKUP = re.compile(r"\s*(<(!doctype|\?xml|html|head|meta|style|body|div|table)\b|mime-version:)")
-_BREAK = re.compile(r"\r\n?|\n")
+_WEB_PAGE = re.compile(
+    r"\s*(<(!doctype|\?xml|html|head|meta|style|body|div|table)\b|mime-version:)"
+)
+_LINE_BREAK = re.compile(r"\r\n?|\n")
 
 
 def open_text(path: Path, score: Callable[[Row], int]) -> Sheet:
@@ -36,10 +38,13 @@ def open_text(path: Path, score: Callable[[Row], int]) -> Sheet:
         return TextSheet(path, None, score)
     sheet = TextSheet(path, path.read_bytes(), score)
     rows = list(chain.from_iterable(sheet.batches()))
+    # The last row is the end marker that `_lines` adds.
     return Grid(rows[:-1], delimiter=sheet.delimiter)
 
 
 class TextSheet:
+    """Reads from `content` if it is given, and otherwise from the file each time."""
+
     name = ""
     keyed = False
 
@@ -62,7 +67,7 @@ class TextSheet:
         if start.strip(b"\0") and "\0" in lines[0]:
             remedy = "Export it again, or save it as UTF-8."
             raise ReadError("is damaged, or is UTF-16 with no byte order mark", remedy)
-        if _MARKUP.match("".join(lines[:5]).lower()):
+        if _WEB_PAGE.match("".join(lines[:5]).lower()):
             remedy = "Export it as CSV, or open it in Excel and save it as .xlsx."
             raise ReadError("is a web page or XML, whatever its name says", remedy)
         self.delimiter = _delimiter(lines, score)
@@ -70,25 +75,31 @@ class TextSheet:
         self.head: Sequence[Row] = [] if content is not None else list(self._reader(lines))
 
     def batches(self) -> Iterator[Sequence[Row]]:
+        """Also records where each row starts.
+
+        The csv module reports no positions, and a quoted cell can span lines. So `_lines` notes
+        where each line ends, and a row ends where its last line does.
+        """
         offsets = self.offsets = array("I", [self._start])
         ends: list[int] = []
         reader = self._reader(chain.from_iterable(self._lines(ends)))
-        last: list[Row] = []
-        done = 0
+        last_rows: list[Row] = []
+        lines_read = 0
         try:
             while rows := list(islice(reader, BATCH_ROWS)):
-                used, done = reader.line_num - done, reader.line_num
+                used, lines_read = reader.line_num - lines_read, reader.line_num
                 if used == len(rows):
                     offsets.fromlist(ends[:used])
                 else:
-                    spans = accumulate(self._spans(rows, len(offsets)))
+                    spans = accumulate(self._line_counts(rows, len(offsets)))
                     offsets.fromlist([ends[n - 1] for n in spans if n <= len(ends)])
                 del ends[:used]
-                last = [*last, *rows[-20:]][-20:]
+                last_rows = [*last_rows, *rows[-20:]][-20:]
                 yield rows
         except csv.Error:
             raise self._unclosed(f"after row {len(offsets) - 1}") from None
-        if last.pop() or (not self._ended and _is_cut(last)):
+        quote_left_open = bool(last_rows.pop())
+        if quote_left_open or (not self._has_last_line_end and _is_cut_off(last_rows)):
             raise CutOffError
 
     def pick(self, rows: Sequence[int]) -> Sequence[Row]:
@@ -106,7 +117,7 @@ class TextSheet:
     def _lines(self, ends: list[int]) -> Iterator[list[str]]:
         """Lines with their ends, a chunk at a time. Adds the offset after each to `ends`."""
         position, rest = self._start, b""
-        self._ended = True
+        self._has_last_line_end = True
         with self._open() as file:
             file.seek(position)
             while (chunk := file.read(_CHUNK)) or rest:
@@ -117,22 +128,26 @@ class TextSheet:
                 if lines:
                     ends += islice(accumulate(map(len, lines), initial=position), 1, None)
                     position = ends[-1]
-                    self._ended = lines[-1].endswith((b"\n", b"\r", b"\x1a"))
+                    self._has_last_line_end = lines[-1].endswith((b"\n", b"\r", b"\x1a"))
                     if lines[-1].endswith(b"\0\0\0\0"):
-                        # A copy sets a file's length first, and fills it in afterwards.
+                        # Windows gives a copy its full length first, so its unwritten end is zeros.
                         raise CutOffError
                     yield list(map(bytes.decode, lines, repeat(self._encoding)))
-        # This comes back as a row of its own, unless a quotation is still open.
+        # An end marker: it comes back as an empty row, unless a quoted cell is still open.
         ends.append(position)
         yield [""]
 
-    def _spans(self, rows: Sequence[Row], first: int) -> Iterator[int]:
-        """How many lines each row takes. A cell with a row's marks and figures has swallowed it."""
+    def _line_counts(self, rows: Sequence[Row], first: int) -> Iterator[int]:
+        """How many lines each row takes.
+
+        A stray quotation mark makes one cell of the rows after it. Such a cell is told from a
+        description of several lines by holding a whole row's delimiters, and a number.
+        """
         width = Counter(map(len, rows)).most_common(1)[0][0]
         for number, row in enumerate(rows, first):
-            breaks = len(_BREAK.findall(",".join(row)))
+            breaks = len(_LINE_BREAK.findall(",".join(row)))
             if breaks and any(
-                _BREAK.search(cell)
+                _LINE_BREAK.search(cell)
                 and cell.count(self.delimiter) >= max(width - 1, 2)
                 and any(map(is_number, re.split(f"[\r\n{self.delimiter}]", cell)))
                 for cell in row
@@ -154,7 +169,7 @@ def _as_utf8(file: BinaryIO, encoding: str) -> bytes:
 
 
 def _delimiter(lines: list[str], score: Callable[[Row], int]) -> str:
-    """The one that brings out known headers or, failing that, splits most lines alike."""
+    """The one that yields known headers or, failing that, gives most lines the same width."""
     start = "".join(lines)
     marks = [mark for mark in "\t;|," if mark in start] or [","]
     if len(marks) == 1:
@@ -164,14 +179,14 @@ def _delimiter(lines: list[str], score: Callable[[Row], int]) -> str:
         if max(scores.values()) > 1:
             return max(scores, key=scores.__getitem__)
 
-    def alike(mark: str) -> int:
+    def lines_of_one_width(mark: str) -> int:
         widths = Counter(len(row) for row in csv.reader(lines, delimiter=mark) if len(row) > 1)
         return max(widths.values(), default=0)
 
-    return max(marks, key=alike)
+    return max(marks, key=lines_of_one_width)
 
 
-def _is_cut(rows: list[Row]) -> bool:
+def _is_cut_off(rows: list[Row]) -> bool:
     """Whether the last row, which has no line end, is the start of a row and not a footer."""
     *others, last = rows
     widths = [len(row) for row in others if len(row) > 2]

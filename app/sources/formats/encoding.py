@@ -19,7 +19,8 @@ def _sample(file: BinaryIO) -> bytes:
     """The first block that is not plain ASCII: the library would hold a whole file in memory."""
     while (block := file.read(_BLOCK)) and block.isascii():
         pass
-    # It must not end inside a character, of one byte or two to a unit.
+    # Extend it until it ends on ASCII, so that no character is cut in two. Reading two bytes at
+    # a time keeps UTF-16 aligned.
     while len(block) in range(_BLOCK, _BLOCK + 1000) and not block[-2:].isascii():
         if not (more := file.read(2)):
             break

@@ -15,8 +15,8 @@ from app.sources.tables.cells import UNSAVED
 LARGEST_FILE = 100 << 20
 LARGEST_UNPACKED = 500 << 20
 MOST_CELLS = 10_000_000
-# The library sets aside room for every cell between a sheet's corners, and aborts if it cannot.
-_MOST_ROOM = 30_000_000
+# The library allocates every cell between a sheet's corners, and aborts the process if it cannot.
+_MOST_CELLS_SPANNED = 30_000_000
 _ZIP, _OLE = b"PK\3\4", b"\xd0\xcf\x11\xe0"
 _FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
 _ROW = re.compile(rb'row r="(\d+)"')
@@ -40,7 +40,7 @@ def open_workbook(path: Path) -> list[Sheet]:
     except PasswordError:
         raise ReadError("is protected by a password", "Save it without one.") from None
     except BaseException as error:
-        # A panic in the library is no Exception, and its class cannot be imported.
+        # A panic in the Rust library is not an Exception, and its class cannot be imported.
         panicked = type(error).__name__ == "PanicException"
         if panicked or isinstance(error, CalamineError | zipfile.BadZipFile | EOFError):
             raise ReadError("is not a whole workbook: it is cut off or damaged") from None
@@ -63,11 +63,14 @@ def _sheets(workbook: CalamineWorkbook, archive: zipfile.ZipFile | None) -> list
         # The library's rows start at the first column that has a value.
         left = sheet.start[1] if sheet.start else 0
         unsaved = list(unsaved_cells(archive, about.name)) if archive else []
-        grids.append(Grid(_marked(rows, left, unsaved) if unsaved else rows, about.name))
+        grids.append(Grid(_with_unsaved(rows, left, unsaved) if unsaved else rows, about.name))
     return grids
 
 
-def _marked(rows: list[list[Any]], left: int, unsaved: list[tuple[int, int]]) -> list[list[Any]]:
+def _with_unsaved(
+    rows: list[list[Any]], left: int, unsaved: list[tuple[int, int]]
+) -> list[list[Any]]:
+    """The rows, padded to start at column A, with UNSAVED at each of these places."""
     height = max(len(rows), 1 + max(row for row, _ in unsaved))
     width = max(left + len(rows[0] if rows else ()), 1 + max(column for _, column in unsaved))
     rows += ([] for _ in range(height - len(rows)))
@@ -86,11 +89,12 @@ def _check_unpacked(archive: zipfile.ZipFile) -> None:
     for part in parts:
         if re.search(r"worksheets/[^/]+\.xml$", part.filename):
             with archive.open(part) as xml:
-                if _room(xml) > _MOST_ROOM:
+                if _cells_spanned(xml) > _MOST_CELLS_SPANNED:
                     raise TooBigError(f"a sheet spans over {MOST_CELLS:,} cells")
 
 
-def _room(xml: IO[bytes]) -> int:
+def _cells_spanned(xml: IO[bytes]) -> int:
+    """The last row times the last column, without parsing the XML. Up to Z counts as Z."""
     columns, rows, tail = 26, 0, b""
     while chunk := xml.read(1 << 19):
         chunk, tail = tail + chunk, chunk[-200:]

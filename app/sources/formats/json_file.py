@@ -37,7 +37,7 @@ def open_json(path: Path, score: Callable[[Row], int]) -> Grid:
 
 
 def _documents(written: str) -> Iterator[Any]:
-    """One, or one on each line."""
+    """The file's one JSON value or, in JSON Lines, each of them."""
     decoder = json.JSONDecoder(parse_float=Decimal, parse_int=str, object_pairs_hook=_object)
     end = 0
     while (space := _SPACE.match(written, end)) and space.end() < len(written):
@@ -65,7 +65,7 @@ def _records(document: Any, score: Callable[[Row], int]) -> list[Any]:
         lists = [value for value in document.values() if isinstance(value, list)]
         dated = {name: value for name, value in document.items() if key(name).endswith("date")}
         if len(lists) == 1 and not score([name for name in document if name not in dated]):
-            # Beside records that have their own date, this one is the export's.
+            # If the records have their own dates, the outer date is when they were exported.
             inside = [record for record in lists[0] if isinstance(record, dict)]
             own = any(key(name) in ("date", "closingdate") for r in inside[:1] for name in r)
             if inside and len(inside) == len(lists[0]):

@@ -23,11 +23,11 @@ class Sheet(Protocol):
     keyed: bool
     # For a sheet that stays on disk: where each row starts, and where the last one ends.
     offsets: "array[int] | None"
-    # The cells that it keeps in memory.
+    # About how many cells it keeps in memory.
     weight: int
 
     def batches(self) -> Iterator[Sequence[Row]]:
-        """Every row. A sheet can be picked from once it has been through this."""
+        """Every row. `pick` works only after one full pass of this."""
 
     def pick(self, rows: Sequence[int]) -> Sequence[Row]:
         """The rows of these numbers, which are in ascending order."""
@@ -72,7 +72,10 @@ def cell_of(row: Row, column: int | None) -> Any:
 
 
 def ends_blank(rows: Sequence[Row], width: int, is_record: Callable[[Row], bool]) -> bool:
-    """Whether whole rows may end in a blank, behind which an unquoted comma's shift would hide."""
+    """Whether the table's last column is sometimes blank.
+
+    If so, a row with one extra, blank cell may have been shifted by an unquoted comma.
+    """
     return any(len(row) == width and row[-1] == "" and is_record(row) for row in rows)
 
 

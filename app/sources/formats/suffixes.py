@@ -17,7 +17,7 @@ def open_sheets(path: Path, score: Callable[[Row], int]) -> list[Sheet]:
     if suffix in WORKBOOK_SUFFIXES:
         from app.sources.formats.excel_file import is_workbook, open_workbook
 
-        # Many tills write tab-separated text and call it .xls.
+        # Many POS systems write tab-separated text and call it .xls.
         if suffix != ".xls" or is_workbook(path):
             return open_workbook(path)
     if suffix == ".dbf":
