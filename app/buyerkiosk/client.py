@@ -44,8 +44,8 @@ def warm_up() -> None:
     """Does the slow part of a first call, which would stall the window. It connects to nothing."""
     httpx.AsyncHTTPTransport(verify=network.tls_context())
     anyio.run(anyio.sleep, 0)
-    for shape in (replies.LinesReply, replies.CloseReply):
-        shape.model_rebuild()
+    for reply_type in (replies.LinesReply, replies.CloseReply):
+        reply_type.model_rebuild()
 
 
 class Client:
@@ -89,7 +89,7 @@ class Client:
         reply = await self._post(f"/api/{self._store}/{name}/oldestDate", b"", replies.OldestReply)
         return Coverage(reply.count, reply.oldest, reply.newest)
 
-    async def _post(self, path: str, body: bytes, shape: type[_Reply]) -> _Reply:
+    async def _post(self, path: str, body: bytes, reply_type: type[_Reply]) -> _Reply:
         if not self._api_key:
             raise BlockedError(NO_KEY)
         headers = {
@@ -109,7 +109,7 @@ class Client:
         if not response.is_success:
             raise self._refusal(response, content)
         try:
-            reply = shape.model_validate_json(content)
+            reply = reply_type.model_validate_json(content)
         except ValidationError:
             if content.lstrip().startswith(b"<"):
                 raise TransientError(_intercepted("A web page came")) from None
@@ -160,15 +160,15 @@ class Client:
                 in_doubt=status >= 500,
             )
         try:
-            said = f": {self._quote(replies.ErrorReply.model_validate_json(content).error)}"
+            reason = f": {self._quote(replies.ErrorReply.model_validate_json(content).error)}"
         except ValidationError:
-            said = ""
-        title = f"BuyerKiosk refused the upload ({status}{said})."
+            reason = ""
+        title = f"BuyerKiosk refused the upload ({status}{reason})."
         problem = Problem(Cause.REJECTED, title, "Try again. If it fails again, tell support.")
         return TooLargeError(problem) if status == 413 else RejectedError(problem)
 
-    def _quote(self, said: object) -> str:
-        return plain(str(said).replace(self._api_key or "\0", "[hidden]"))
+    def _quote(self, reason: object) -> str:
+        return plain(str(reason).replace(self._api_key or "\0", "[hidden]"))
 
 
 def _intercepted(what: str) -> Problem:

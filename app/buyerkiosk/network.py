@@ -21,7 +21,7 @@ _OUT_OF_DATE = (9, 10, 0x800B0101)
 _WRONG_NAME = (62, 64, 0x800B010F)
 _KEY = r"Software\Microsoft\Windows\CurrentVersion\Internet Settings"
 _SIGN_IN = "Open any site in a browser and sign in. If none asks, tell whoever runs the network."
-_CHECK_LINE = "Check the internet connection. The app will try again by itself."
+_CHECK_INTERNET = "Check the internet connection. The app will try again by itself."
 _CHECK_PROXY = "Check the PC's proxy settings, or ask whoever runs the network."
 
 
@@ -36,7 +36,7 @@ def tls_context() -> ssl.SSLContext:
 
 
 def proxy_for(url: str) -> str | None:
-    """Raises UnusableProxyError rather than go round a proxy that is not an HTTP one."""
+    """Raises UnusableProxyError rather than bypass a proxy that is not an HTTP one."""
     parts = urlsplit(url)
     if not parts.hostname or is_loopback(parts.hostname):
         return None
@@ -121,7 +121,7 @@ def diagnose(error: BaseException, service: str, url: str = "") -> Problem:
         title = f"{service} did not answer in time."
     else:
         title = f"The connection to {service} failed."
-    return Problem(Cause.NETWORK, title, _CHECK_LINE)
+    return Problem(Cause.NETWORK, title, _CHECK_INTERNET)
 
 
 def portal(service: str) -> Problem:
@@ -151,7 +151,7 @@ def _certificate(code: int | None, service: str) -> Problem:
 
 
 def _chain(error: BaseException) -> Iterator[BaseException]:
-    """The error and all that led to it: libraries wrap the telling one several deep."""
+    """The error and all that led to it: libraries wrap the real cause several deep."""
     waiting: list[BaseException | None] = [error]
     seen = set()
     while waiting:

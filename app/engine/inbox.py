@@ -47,7 +47,7 @@ class Inbox:
             on_link=self._on_link,
             on_gap=self._on_gap,
         )
-        self.doubt = listener.doubt
+        self.doubt = listener.check_now
         await listener.run()
 
     def _on_link(self, link: Link) -> None:

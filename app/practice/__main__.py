@@ -9,8 +9,9 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 from app.practice.control import Control
+from app.practice.scene import set_the_scene
 from app.practice.server import PracticeServer
-from app.practice.store import TIMEZONE, generate_store, set_the_scene, write_config
+from app.practice.store import TIMEZONE, generate_store, write_config
 
 
 def _arguments() -> argparse.Namespace:
@@ -49,7 +50,7 @@ async def _serve(arguments: argparse.Namespace) -> None:
     control = Control(server)
     server.routes += control.routes()
     async with server:
-        facts = {
+        details = {
             "base_url": server.base_url,
             "store": server.store,
             "api_key": server.api_key,
@@ -58,8 +59,8 @@ async def _serve(arguments: argparse.Namespace) -> None:
             "ably_auth_url": server.ably.auth_url,
         }
         if arguments.scene:
-            facts |= _stage(server, arguments.scene, arguments.seed)
-        print(json.dumps(facts), flush=True)
+            details |= _stage(server, arguments.scene, arguments.seed)
+        print(json.dumps(details), flush=True)
         await control.stopped.wait()
 
 

@@ -14,9 +14,9 @@ from app.practice.ably_channels import (
     KEPT_SECONDS,
     RESUMED,
     Action,
+    ClientSocket,
     Frame,
     History,
-    Peer,
     error_info,
 )
 
@@ -30,26 +30,29 @@ class PracticeAbly:
         self.key = f"practice.listen:{secrets.token_urlsafe(18)}"
         # What auth_url hands out: a bare token, a token's details, or a request to exchange.
         self.token_form: Literal["text", "details", "request"] = "details"
+        # Given in place of a token's details, when set.
+        self.token_reply: Frame | None = None
         # Faults that last until they are unset.
         self.refuse_with: int | None = None  # an Ably error code for each new connection
         self.http_status: int | None = None  # a web page for every call, as a portal gives
         self.denied: set[str] = set()  # channels
+        self.drop_on_attach = False
         # What was seen.
         self.connections = 0
         self.tokens_issued = 0
+        self.tokens: deque[str] = deque(maxlen=MOST_REMEMBERED)
         self.auth_api_key: str | None = None
-        self.peers: set[Peer] = set()
+        self.peers: set[ClientSocket] = set()
 
         self._clock = clock or Clock()
         self._tls = tls
         self._port = 0
         self._history = History(self._clock)
-        self._tokens: deque[str] = deque(maxlen=MOST_REMEMBERED)
         # When each connection ended, by its key.
         self._ended: dict[str, float] = {}
-        self._open: dict[str, Peer] = {}
+        self._open: dict[str, ClientSocket] = {}
         # Held while messages go out, so that a replay and a new message keep their order.
-        self._turn = asyncio.Condition()
+        self._sending = asyncio.Condition()
         self._runner: web.AppRunner | None = None
 
     @property
@@ -88,14 +91,14 @@ class PracticeAbly:
             await runner.cleanup()
 
     async def publish(self, channel: str, name: str, data: object) -> None:
-        async with self._turn:
+        async with self._sending:
             kept = self._history.add(channel, name, data)
             for peer in self._attached(channel):
                 await kept.send(peer)
 
     async def wait_attached(self, channel: str) -> None:
-        async with self._turn:
-            await self._turn.wait_for(lambda: self._attached(channel))
+        async with self._sending:
+            await self._sending.wait_for(lambda: self._attached(channel))
 
     def drop(self) -> None:
         """Cuts every socket."""
@@ -123,7 +126,7 @@ class PracticeAbly:
         await self._end(Action.ERROR, {"error": error_info(code)})
 
     async def expire_tokens(self) -> None:
-        self._tokens.clear()
+        self.tokens.clear()
         await self.disconnect(TOKEN_EXPIRED)
 
     async def send(self, action: Action, **fields: object) -> None:
@@ -136,7 +139,7 @@ class PracticeAbly:
             peer.channels.clear()
         await self.send(action, **fields)
 
-    def _attached(self, channel: str) -> list[Peer]:
+    def _attached(self, channel: str) -> list[ClientSocket]:
         return [peer for peer in self.peers if channel in peer.channels and not peer.silent]
 
     def _page(self) -> web.Response:
@@ -153,7 +156,7 @@ class PracticeAbly:
             return self._page()
         if self.token_form == "request":
             return web.json_response({"keyName": self.key.partition(":")[0], "mac": "practice"})
-        details = self._issue()
+        details = self._issue() if self.token_reply is None else self.token_reply
         if self.token_form == "text":
             return web.Response(text=details["token"])
         return web.json_response(details)
@@ -166,22 +169,22 @@ class PracticeAbly:
 
     def _issue(self) -> Frame:
         self.tokens_issued += 1
-        self._tokens.append(f"practice.{secrets.token_urlsafe(18)}")
+        self.tokens.append(f"practice.{secrets.token_urlsafe(18)}")
         now = int(self._clock.now() * 1000)
-        return {"token": self._tokens[-1], "issued": now, "expires": now + 3_600_000}
+        return {"token": self.tokens[-1], "issued": now, "expires": now + 3_600_000}
 
     def _refusal(self, key: str | None, token: str | None) -> int | None:
         if self.refuse_with:
             return self.refuse_with
         if token:
-            return None if token in self._tokens else TOKEN_EXPIRED
+            return None if token in self.tokens else TOKEN_EXPIRED
         return None if key == self.key else WRONG_KEY
 
     async def _connect(self, request: web.Request) -> web.StreamResponse:
         self.connections += 1
         if self.http_status:
             return self._page()
-        peer = Peer(request, web.WebSocketResponse(autoclose=False, compress=False))
+        peer = ClientSocket(request, web.WebSocketResponse(autoclose=False, compress=False))
         await peer.socket.prepare(request)
         self.peers.add(peer)
         key = request.query.get("resume", "")
@@ -205,7 +208,9 @@ class PracticeAbly:
                     del self._ended[next(iter(self._ended))]
         return peer.socket
 
-    async def _admit(self, peer: Peer, name: str, key: str | None, token: str | None) -> None:
+    async def _admit(
+        self, peer: ClientSocket, name: str, key: str | None, token: str | None
+    ) -> None:
         peer.admitted = not (code := self._refusal(key, token))
         if code:
             await peer.send(Action.ERROR, error=error_info(code))
@@ -218,7 +223,7 @@ class PracticeAbly:
         }
         await peer.send(Action.CONNECTED, connectionId=name, connectionDetails=details)
 
-    async def _next(self, peer: Peer) -> Frame | None:
+    async def _next(self, peer: ClientSocket) -> Frame | None:
         while True:
             try:
                 message = await peer.socket.receive(HEARTBEAT_SECONDS)
@@ -231,24 +236,26 @@ class PracticeAbly:
             elif not (peer.silent and message.type is WSMsgType.CLOSE):
                 return None
 
-    async def _answer(self, peer: Peer, name: str, frame: Frame) -> None:
+    async def _answer(self, peer: ClientSocket, name: str, frame: Frame) -> None:
         match frame.get("action"):
             case Action.HEARTBEAT:
                 await peer.send(Action.HEARTBEAT, id=frame.get("id"))
             case Action.AUTH:
                 await self._admit(peer, name, None, frame["auth"]["accessToken"])
+            case Action.ATTACH if self.drop_on_attach:
+                peer.abort()
             case Action.ATTACH if frame["channel"] in self.denied:
                 await peer.send(Action.ERROR, channel=frame["channel"], error=error_info(DENIED))
             case Action.ATTACH:
-                async with self._turn:
+                async with self._sending:
                     await self._attach(peer, frame["channel"], frame)
-                    self._turn.notify_all()
+                    self._sending.notify_all()
             case Action.CLOSE:
                 self._open.pop(name, None)
                 peer.channels.clear()
                 await peer.send(Action.CLOSED)
 
-    async def _attach(self, peer: Peer, channel: str, frame: Frame) -> None:
+    async def _attach(self, peer: ClientSocket, channel: str, frame: Frame) -> None:
         history, backlog, flags = self._history, None, 0
         if frame.get("flags", 0) & ATTACH_RESUME:
             if (peer.resumed or channel in peer.channels) and "channelSerial" in frame:

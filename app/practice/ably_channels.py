@@ -40,7 +40,7 @@ def error_info(code: int) -> Frame:
 
 
 @dataclass(eq=False)
-class Peer:
+class ClientSocket:
     request: web.Request
     socket: web.WebSocketResponse
     admitted: bool = False
@@ -72,13 +72,13 @@ class Peer:
 
 
 @dataclass(frozen=True, slots=True)
-class Kept:
+class StoredMessage:
     serial: int
     time: float
     channel: str
     message: Frame
 
-    async def send(self, peer: Peer) -> None:
+    async def send(self, peer: ClientSocket) -> None:
         await peer.send(
             Action.MESSAGE,
             id=f"practice:{self.serial}",
@@ -92,29 +92,29 @@ class Kept:
 class History:
     def __init__(self, clock: Clock) -> None:
         self._clock = clock
-        self._kept: deque[Kept] = deque(maxlen=MOST_KEPT)
+        self._kept: deque[StoredMessage] = deque(maxlen=MOST_KEPT)
         self.serial = 0
 
-    def add(self, channel: str, name: str, data: object) -> Kept:
+    def add(self, channel: str, name: str, data: object) -> StoredMessage:
         message = {"name": name, "data": data}
         if isinstance(data, dict | list):
             message |= {"data": json.dumps(data), "encoding": "json"}
         self.serial += 1
-        self._kept.append(Kept(self.serial, self._clock.now(), channel, message))
+        self._kept.append(StoredMessage(self.serial, self._clock.now(), channel, message))
         return self._kept[-1]
 
     def clear(self) -> None:
         self._kept.clear()
 
-    def rewind(self, channel: str) -> list[Kept]:
+    def rewind(self, channel: str) -> list[StoredMessage]:
         return [kept for kept in self._fresh() if kept.channel == channel][-MOST_REWOUND:]
 
-    def since(self, channel: str, serial: int) -> list[Kept] | None:
+    def since(self, channel: str, serial: int) -> list[StoredMessage] | None:
         """None where some of what came after that serial is forgotten."""
         later = [kept for kept in self._fresh() if kept.serial > serial]
         if len(later) != self.serial - serial:
             return None
         return [kept for kept in later if kept.channel == channel]
 
-    def _fresh(self) -> list[Kept]:
+    def _fresh(self) -> list[StoredMessage]:
         return [kept for kept in self._kept if self._clock.now() - kept.time <= KEPT_SECONDS]

@@ -14,9 +14,9 @@ from aiohttp import web
 
 from app.practice import endpoints
 from app.practice.contract import BOUNDARY, BUYS, DAILY_CLOSE, OLDEST_DATE, SALES
-from app.practice.database import Database
 from app.practice.endpoints import Call, RefusalError
 from app.practice.faults import Fault, Faults
+from app.practice.server_data import ServerData
 
 KEY_LENGTH = 60
 MAX_BODY = 64 * 1024 * 1024
@@ -46,7 +46,7 @@ class Post:
 
 
 class Api:
-    def __init__(self, store: str, db: Database, api_key: str, delay: float) -> None:
+    def __init__(self, store: str, db: ServerData, api_key: str, delay: float) -> None:
         self.store = store
         self.db = db
         self.api_key = api_key
@@ -126,7 +126,7 @@ class Api:
             return web.Response(status=307, headers={"Location": elsewhere})
         if fault in (Fault.HTML, Fault.RESET):
             return web.Response(text=_SIGN_IN_PAGE, content_type="text/html")
-        reply = call.store(self.faults.survivors(call.records, fault))
+        reply = call.store(self.faults.records_to_store(call.records, fault))
         post.committed = post.kind != OLDEST_DATE and bool(reply["success"])
         return web.json_response(reply, status=call.status)
 

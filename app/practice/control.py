@@ -13,7 +13,7 @@ from aiohttp import web
 from pydantic import ConfigDict, NonNegativeFloat, PositiveInt, ValidationError, validate_call
 
 from app.practice.contract import BUYS, DAILY_CLOSE, SALES, TYPES
-from app.practice.job import Message
+from app.practice.daily_job import Message
 from app.practice.server import PracticeServer
 
 _Action = Callable[..., Awaitable[object]]

@@ -13,15 +13,15 @@ from app.core.clock import Clock
 from app.core.text import count
 from app.engine.journal.queries import Views
 from app.practice.contract import TYPES
-from app.practice.database import Status
-from app.practice.job import Message
-from app.practice.scene import Scene
+from app.practice.daily_job import Message
+from app.practice.scene import Scene, set_the_scene
 from app.practice.server import PracticeServer
-from app.practice.store import TIMEZONE, GeneratedStore, generate_store, set_the_scene, write_config
+from app.practice.server_data import Status
+from app.practice.store import TIMEZONE, GeneratedStore, generate_store, write_config
 from app.system.home import Home
 from app.system.keys import Key, Keys, MemoryKeys
 
-PATIENCE = 120
+TIMEOUT = 120
 
 
 @dataclass(frozen=True)
@@ -34,11 +34,11 @@ class Demo:
     today: date
 
     async def play(self, views: Views, say: Callable[[str], None], pace: float = 0) -> bool:
-        """Whether the loop closed. `pace` is the time between requests, for a person to follow."""
+        """Whether the server ended up right. `pace` spaces the requests, for a person to follow."""
         server = self.server
         say(f"Practice server at {server.base_url}; a store with {len(self.store.open_days)} days.")
         try:
-            async with asyncio.timeout(PATIENCE):
+            async with asyncio.timeout(TIMEOUT):
                 await server.ably.wait_attached(server.store)
                 messages = server.job.run(self.today)
                 say(f"The daily job detected and commanded: {self._states()}.")
@@ -48,7 +48,7 @@ class Demo:
                     say(f"  Asked     {_about(message)}")
                 await _follow(messages, views, say)
         except TimeoutError:
-            say(f"The app did not finish within {PATIENCE} seconds.")
+            say(f"The app did not finish within {TIMEOUT} seconds.")
             return False
         asked_again = server.job.run(self.today + timedelta(1))
         say(f"The next day's job found: {self._states()}.")
@@ -62,10 +62,10 @@ class Demo:
         return not faults
 
     def _states(self) -> str:
-        asks = {"gap": self.server.db.gaps(), "stale close": self.server.db.resyncs()}
+        wanted = {"gap": self.server.db.gaps(), "stale close": self.server.db.resyncs()}
         return ", ".join(
             f"{count(number, noun)} {status}"
-            for noun, states in asks.items()
+            for noun, states in wanted.items()
             for status, number in Counter(states.values()).items()
         )
 

@@ -15,7 +15,7 @@ from pydantic import ValidationError
 
 from app.practice import columns
 from app.practice.contract import BUYS, DAILY_CLOSE, SALES, Row, cents, is_count, real_day
-from app.practice.database import Database
+from app.practice.server_data import ServerData
 
 Reply = dict[str, Any]
 _CONTROLS = bytes([*range(32), 127])
@@ -40,15 +40,15 @@ class Call:
     status: int = 200
 
 
-def sales(db: Database, body: bytes, day_text: str) -> Call:
+def sales(db: ServerData, body: bytes, day_text: str) -> Call:
     return _lines(db, SALES, _day(day_text, "date"), body)
 
 
-def buys(db: Database, body: bytes) -> Call:
+def buys(db: ServerData, body: bytes) -> Call:
     return _lines(db, BUYS, None, body)
 
 
-def _lines(db: Database, kind: str, day: date | None, body: bytes) -> Call:
+def _lines(db: ServerData, kind: str, day: date | None, body: bytes) -> Call:
     try:
         records = columns.all_of(kind, body)
         sent, whole = len(records), True
@@ -66,7 +66,7 @@ def _lines(db: Database, kind: str, day: date | None, body: bytes) -> Call:
     return Call(tuple(days), store, sent, records)
 
 
-def daily_close(db: Database, body: bytes) -> Call:
+def daily_close(db: ServerData, body: bytes) -> Call:
     sent: dict[str, Any] = _json(body, dict)
     day = _day(sent.pop("closingDate", None), "closingDate")
     known = {name: _close_value(name, sent[name]) for name in sent if name in db.close_fields}
@@ -95,7 +95,7 @@ def _close_value(name: str, value: object) -> Decimal | int | None:
     return int(number) if is_count(name) else cents(number)
 
 
-def boundary(db: Database, body: bytes) -> Call:
+def boundary(db: ServerData, body: bytes) -> Call:
     sent: Mapping[str, Any] = _json(body, dict)
     day = _day(sent.get("earliestDate"), "earliestDate")
 
@@ -106,7 +106,7 @@ def boundary(db: Database, body: bytes) -> Call:
     return Call((day,), store)
 
 
-def oldest_date(db: Database, kind: str) -> Call:
+def oldest_date(db: ServerData, kind: str) -> Call:
     def answer(_: Sequence[Row]) -> Reply:
         days = [str(day) for day in db.days(kind)]
         oldest, newest = min(days, default=None), max(days, default=None)

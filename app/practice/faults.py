@@ -35,7 +35,7 @@ class Fault(StrEnum):
 
 
 # Those that a client gets past by trying again, with no timeout to wait for.
-PASSING = (
+TRANSIENT_FAULTS = (
     Fault.SERVER_ERROR,
     Fault.UNAVAILABLE,
     Fault.TOO_MANY,
@@ -47,7 +47,7 @@ PASSING = (
 
 
 @dataclass(slots=True)
-class _Script:
+class _Planned:
     fault: Fault
     kind: str | None
     times: float
@@ -58,7 +58,7 @@ class Gate:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._shut = False
+        self._closed = False
         self._kind: str | None = None
         self._passes = 0
         self._held: set[Future[None]] = set()
@@ -71,11 +71,11 @@ class Gate:
     def hold(self, kind: str | None = None, *, after: int = 0) -> None:
         """Holds POSTs of one kind, or of all, once `after` more of them have gone through."""
         with self._lock:
-            self._shut, self._kind, self._passes = True, kind, after
+            self._closed, self._kind, self._passes = True, kind, after
 
     def release(self) -> None:
         with self._lock:
-            self._shut = False
+            self._closed = False
             while self._held:
                 _wake(self._held.pop())
 
@@ -89,7 +89,7 @@ class Gate:
 
     async def pass_gate(self, kind: str) -> None:
         with self._lock:
-            if not self._shut or self._kind not in (None, kind):
+            if not self._closed or self._kind not in (None, kind):
                 return
             if self._passes:
                 self._passes -= 1
@@ -124,21 +124,23 @@ class Faults(Gate):
 
     def clear(self) -> None:
         """Ends every fault. The gate stays as it is."""
-        self._scripts: list[_Script] = []
+        self._planned: list[_Planned] = []
         self._codes: set[str] = set()
         self.random(0)
 
     def next(self, fault: str | int, times: int = 1, kind: str | None = None) -> None:
-        """Scripts are used in the order given, and before any random fault."""
-        self._scripts.append(_Script(Fault(str(fault)), kind, times))
+        """Planned faults come in the order given, and before any random fault."""
+        self._planned.append(_Planned(Fault(str(fault)), kind, times))
 
     def always(self, fault: str | int, kind: str | None = None) -> None:
-        self._scripts.append(_Script(Fault(str(fault)), kind, float("inf")))
+        self._planned.append(_Planned(Fault(str(fault)), kind, float("inf")))
 
-    def random(self, rate: float, faults: Collection[str | int] = PASSING, seed: int = 0) -> None:
+    def random(
+        self, rate: float, faults: Collection[str | int] = TRANSIENT_FAULTS, seed: int = 0
+    ) -> None:
         self._rate = rate
         self._choices = sorted(Fault(str(fault)) for fault in faults)
-        self._dice = random.Random(seed)
+        self._random = random.Random(seed)
 
     def fail_codes(self, *codes: str) -> None:
         """Records with these codes always count as failed."""
@@ -148,17 +150,19 @@ class Faults(Gate):
         def fits(fault: Fault) -> bool:
             return fault is not Fault.FAILED or kind in (SALES, BUYS)
 
-        for script in self._scripts:
-            if script.times > 0 and script.kind in (None, kind) and fits(script.fault):
-                script.times -= 1
-                return script.fault
+        for planned in self._planned:
+            if planned.times > 0 and planned.kind in (None, kind) and fits(planned.fault):
+                planned.times -= 1
+                return planned.fault
         choices = list(filter(fits, self._choices))
-        return self._dice.choice(choices) if choices and self._dice.random() < self._rate else None
+        return (
+            self._random.choice(choices) if choices and self._random.random() < self._rate else None
+        )
 
-    def survivors(self, records: Sequence[Row], fault: Fault | None) -> Sequence[Row]:
+    def records_to_store(self, records: Sequence[Row], fault: Fault | None) -> Sequence[Row]:
         if self._codes:
             records = [row for row in records if code_key(row["code"]) not in self._codes]
         if fault is Fault.FAILED and records:
-            lost = self._dice.randrange(len(records))
+            lost = self._random.randrange(len(records))
             return [*records[:lost], *records[lost + 1 :]]
         return records

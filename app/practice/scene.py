@@ -2,13 +2,10 @@
 
 from dataclasses import dataclass
 from datetime import date, timedelta
-from typing import TYPE_CHECKING
 
 from app.practice.contract import SALES, STALE_FIELDS, TYPES
-
-if TYPE_CHECKING:
-    from app.practice.server import PracticeServer
-    from app.practice.store import GeneratedStore
+from app.practice.server import PracticeServer
+from app.practice.store import GeneratedStore
 
 _FEWEST_DAYS = 20
 
@@ -22,7 +19,7 @@ class Scene:
     stale: date
 
 
-def set_the_scene(server: "PracticeServer", store: "GeneratedStore", today: date) -> Scene:
+def set_the_scene(server: PracticeServer, store: GeneratedStore, today: date) -> Scene:
     """Seeds all but the last five days, a hole in the middle and one day's sales."""
     # Yesterday may not have ended in the store's time zone, and the app would wait for it.
     days = [day for day in store.open_days if day < today - timedelta(1)]

@@ -10,9 +10,9 @@ from aiohttp import web
 from app.practice.ably import PracticeAbly
 from app.practice.api import Api, Post, new_api_key
 from app.practice.contract import EVENT, INVENTED_CLOSE_FIELDS, TYPES
-from app.practice.database import CATCHUP, Database
+from app.practice.daily_job import DailyJob, Message, new_request_id, request_message
 from app.practice.faults import Fault
-from app.practice.job import Job, Message, new_request_id, request_message
+from app.practice.server_data import CATCHUP, ServerData
 
 __all__ = ["Fault", "Post", "PracticeServer"]
 
@@ -30,9 +30,9 @@ class PracticeServer(Api):
         delay: float = 0.0,
         extra_close_fields: Iterable[str] = INVENTED_CLOSE_FIELDS,
     ) -> None:
-        super().__init__(store, Database(extra_close_fields), api_key or new_api_key(), delay)
+        super().__init__(store, ServerData(extra_close_fields), api_key or new_api_key(), delay)
         self.ably = PracticeAbly()
-        self.job = Job(store, self.db)
+        self.job = DailyJob(store, self.db)
         # Read by `listen`.
         self.routes = self.api_routes()
         self._port = 0

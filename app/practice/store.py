@@ -9,13 +9,12 @@ from random import Random
 
 from app.practice import trading
 from app.practice.contract import BUYS, DAILY_CLOSE, SALES, TYPES, Row
-from app.practice.database import Database
 from app.practice.expected import compare, line_rows
 from app.practice.exports import FOLDERS, LINE_HEADERS, TIMEZONE, write_config, write_export
-from app.practice.scene import set_the_scene
+from app.practice.server_data import ServerData
 from app.practice.trading import Line
 
-__all__ = ["TIMEZONE", "GeneratedStore", "Line", "generate_store", "set_the_scene", "write_config"]
+__all__ = ["TIMEZONE", "GeneratedStore", "Line", "generate_store", "write_config"]
 
 
 @dataclass(frozen=True)
@@ -52,13 +51,16 @@ class GeneratedStore:
             )
 
     def expected(self, kind: str, day: date) -> list[Row]:
-        """What `Database.rows` should give once the day has been sent."""
+        """What `ServerData.rows` should give once the day has been sent."""
         if kind == DAILY_CLOSE:
             return [close] if (close := self.close(day)) else []
         return line_rows(kind, {SALES: self.sales, BUYS: self.buys}[kind](day))
 
     def seed(
-        self, db: Database, days: Iterable[date] | None = None, types: Collection[str] | None = None
+        self,
+        db: ServerData,
+        days: Iterable[date] | None = None,
+        types: Collection[str] | None = None,
     ) -> None:
         """As if another program had sent these days. The server also learns all the open days."""
         db.mark_open(self.open_days)
@@ -67,7 +69,10 @@ class GeneratedStore:
                 db.put(kind, day, self.expected(kind, day))
 
     def differences(
-        self, db: Database, days: Iterable[date] | None = None, types: Collection[str] | None = None
+        self,
+        db: ServerData,
+        days: Iterable[date] | None = None,
+        types: Collection[str] | None = None,
     ) -> list[str]:
         """Missing, wrong and invented rows; by default for every day that either side has."""
         chosen = None if days is None else set(days)

@@ -20,7 +20,7 @@ CREATE TABLE buys {_LINES};
 CREATE TABLE dailyClose (id INTEGER PRIMARY KEY, day TEXT NOT NULL UNIQUE, fields TEXT NOT NULL);
 CREATE TABLE open_days (day TEXT PRIMARY KEY);
 CREATE TABLE boundary (id INTEGER PRIMARY KEY CHECK (id = 1), day TEXT NOT NULL);
-CREATE TABLE asks (
+CREATE TABLE wanted_days (
     purpose TEXT, day TEXT, types TEXT, status TEXT, detected TEXT, commands INTEGER, request TEXT,
     PRIMARY KEY (purpose, day)
 );

@@ -19,7 +19,7 @@ from app.core.settings import AblySettings, CloseSettings, LineSettings, Setting
 from app.core.text import plain
 
 MAX_CONFIG_BYTES = 1024 * 1024
-_PLACES: dict[str, type[BaseModel]] = {
+_SECTIONS: dict[str, type[BaseModel]] = {
     "at the top of the file, above any [section]": Settings,
     "under [sales] or [buys]": LineSettings,
     "under [daily_close]": CloseSettings,
@@ -135,12 +135,14 @@ def _explain(error: ErrorDetails) -> str:
     if error["type"] == "missing":
         return f"The setting {where} is missing."
     if error["type"] == "extra_forbidden":
-        places = {
-            key: place for place, model in reversed(_PLACES.items()) for key in model.model_fields
+        section_of = {
+            key: section
+            for section, model in reversed(_SECTIONS.items())
+            for key in model.model_fields
         }
-        if name in places:
-            return f"The setting {name} belongs {places[name]}."
-        near = difflib.get_close_matches(name.lower(), places, n=1)
+        if name in section_of:
+            return f"The setting {name} belongs {section_of[name]}."
+        near = difflib.get_close_matches(name.lower(), section_of, n=1)
         return f"There is no setting {where}." + (f" Did you mean {near[0]}?" if near else "")
     reason = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
     return f"The setting {where} {reason}."

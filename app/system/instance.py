@@ -1,4 +1,4 @@
-"""A role that one process at a time holds in a home, and a way to send that process a word."""
+"""A lock that gives one process a role in a home, and one-word commands to that process."""
 
 import asyncio
 import contextlib
@@ -10,7 +10,7 @@ from filelock import FileLock, Timeout
 
 from app.core.errors import SettingsError
 
-_PATIENCE = 5
+_TIMEOUT = 5
 
 
 class Instance:
@@ -35,7 +35,7 @@ class Instance:
         except OSError as error:
             return isinstance(error, Timeout)
 
-    async def claim(self, on_word: Callable[[str], None]) -> bool:
+    async def claim(self, on_command: Callable[[str], None]) -> bool:
         """False if another process has the role."""
         try:
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -48,14 +48,14 @@ class Instance:
 
         async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
             with contextlib.closing(writer), contextlib.suppress(OSError, ValueError):
-                async with asyncio.timeout(_PATIENCE):
-                    given, word = (await reader.readline()).split()
+                async with asyncio.timeout(_TIMEOUT):
+                    given, command = (await reader.readline()).split()
                 if secrets.compare_digest(given, token.encode()):
                     writer.write(b"ok\n")
-                    on_word(word.decode())
+                    on_command(command.decode())
 
         self._server = await asyncio.start_server(serve, "127.0.0.1", 0)
-        # On a full disk the role is still held; only words from other processes are missed.
+        # On a full disk the role is still held; only commands from other processes are missed.
         with contextlib.suppress(OSError):
             self._address.touch(mode=0o600)
             self._address.write_text(f"{self._server.sockets[0].getsockname()[1]} {token}")
@@ -69,14 +69,14 @@ class Instance:
                 self._address.unlink()
         self._lock.release()
 
-    async def tell(self, word: str) -> bool:
-        """Whether a holder heard it."""
+    async def tell(self, command: str) -> bool:
+        """Sends a command to the process that has the role. False if none answered."""
         try:
             port, token = self._address.read_text().split()
-            async with asyncio.timeout(_PATIENCE):
+            async with asyncio.timeout(_TIMEOUT):
                 reader, writer = await asyncio.open_connection("127.0.0.1", int(port))
                 with contextlib.closing(writer):
-                    writer.write(f"{token} {word}\n".encode())
+                    writer.write(f"{token} {command}\n".encode())
                     return await reader.readline() == b"ok\n"
         except (OSError, ValueError, OverflowError):
             return False

@@ -58,7 +58,7 @@ class OsKeys:
         try:
             secret = keyring.get_password(self._service(key), key.value)
         except Exception as error:  # each backend raises its own kinds
-            raise _unavailable() from error
+            raise _keyring_error() from error
         if secret:
             hide(secret)
         return secret or None
@@ -73,10 +73,10 @@ class OsKeys:
             else:
                 keyring.set_password(self._service(key), key.value, secret)
         except Exception as error:
-            raise _unavailable() from error
+            raise _keyring_error() from error
         # The null backend takes a secret and keeps nothing.
         if self.get(key) != secret:
-            raise _unavailable()
+            raise _keyring_error()
 
 
 class MemoryKeys:
@@ -92,7 +92,7 @@ class MemoryKeys:
         self._secrets[key] = secret
 
 
-def _unavailable() -> KeyStoreError:
+def _keyring_error() -> KeyStoreError:
     return KeyStoreError(
         Problem(
             Cause.KEYRING,

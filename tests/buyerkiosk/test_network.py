@@ -18,7 +18,7 @@ from app.buyerkiosk.ably import sdk
 from app.buyerkiosk.client import Client
 from app.core.errors import Cause, ServerError
 from app.practice.ably import PracticeAbly
-from tests.buyerkiosk.listening import API_KEY, problem_of
+from tests.buyerkiosk.ably.listening import API_KEY, problem_of
 from tests.support.clocks import until
 
 NAME = "service.test"

@@ -3,7 +3,7 @@ import asyncio
 import httpx
 import pytest
 
-from app.practice.faults import PASSING, Fault, Faults
+from app.practice.faults import TRANSIENT_FAULTS, Fault, Faults
 
 SALES = "sales/salesDay/2026-03-02"
 CLOSE = {"closingDate": "2026-03-02"}
@@ -88,7 +88,7 @@ def test_random_faults_follow_their_rate_and_seed():
         return [faults.draw("sales") for _ in range(2000)]
 
     assert drawn(1) == drawn(1) != drawn(2)
-    assert set(drawn(1)) == {None, *PASSING}
+    assert set(drawn(1)) == {None, *TRANSIENT_FAULTS}
     assert 1520 < drawn(1).count(None) < 1680
 
 

@@ -9,9 +9,10 @@ import pytest
 
 from app.core.settings import Settings
 from app.practice.contract import TYPES
-from app.practice.database import Database
 from app.practice.expected import line_rows
-from app.practice.store import TIMEZONE, Line, generate_store, set_the_scene, write_config
+from app.practice.scene import set_the_scene
+from app.practice.server_data import ServerData
+from app.practice.store import TIMEZONE, Line, generate_store, write_config
 
 LAST = date(2026, 4, 9)
 
@@ -58,7 +59,7 @@ def test_without_closed_days_the_counts_are_exact():
 
 
 def test_a_very_busy_day_still_fits_the_server():
-    store, db = generate_store(LAST, days=1, sales_per_day=6000, buys_per_day=4000), Database()
+    store, db = generate_store(LAST, days=1, sales_per_day=6000, buys_per_day=4000), ServerData()
     store.seed(db)
     assert db.totals("sales").quantity == store.close(LAST)["grossSalesNumber"]
 

@@ -9,7 +9,7 @@ from shiboken6 import isValid
 
 from app.practice.ably import PracticeAbly
 from app.ui.loop import make_loop
-from tests.buyerkiosk.listening import connected
+from tests.buyerkiosk.ably.listening import connected
 
 
 @pytest.fixture

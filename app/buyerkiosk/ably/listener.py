@@ -1,8 +1,8 @@
-"""Keeps the store's Ably channel heard.
+"""Listens on the store's Ably channel, and reconnects for as long as the app runs.
 
-The SDK can go deaf while it reports that it is connected, so it is pinged, and replaced on any
-doubt. Each client has a thread and a loop to itself: nothing that it does can stall the window,
-and nothing that it leaves behind outlives it.
+The SDK can stop receiving while it still reports that it is connected. So the client is pinged,
+and replaced with a new one after any failure. Each client has its own thread and event loop, so
+that a blocking call in the SDK cannot stall the window, and its tasks and sockets end with it.
 """
 
 import asyncio
@@ -44,17 +44,17 @@ class Listener:
     ) -> None:
         self._enabled = bool(ably_key or settings.ably.auth_url)
         self._wake = asyncio.Event()
-        self._dialer = _Dialer(settings, ably_key, api_key, on_request, self._wake.set)
+        self._connector = _Connector(settings, ably_key, api_key, on_request, self._wake.set)
         self._clock = clock
         self._on_link = on_link
         self._on_gap = on_gap
         self._link: Link | None = None
         self._failures = 0
-        self._doubted = False
+        self._check_requested = False
 
-    def doubt(self) -> None:
+    def check_now(self) -> None:
         """Ping now or, if the link is down, try again now."""
-        self._doubted = True
+        self._check_requested = True
         self._wake.set()
 
     async def run(self) -> None:
@@ -64,19 +64,21 @@ class Listener:
         self._report(Link(LinkState.CONNECTING))
         while True:
             self._wake.clear()
-            self._doubted = False
+            self._check_requested = False
             try:
                 await self._listen()
             except Exception as error:
                 self._report(Link(LinkState.DOWN, _explain(error)))
-            if not self._doubted:
+            # The failed client also sets `_wake` as it ends, which must not cut the backoff short.
+            if not self._check_requested:
                 self._wake.clear()
             self._failures += 1
             longest = min(LONGEST_RETRY, 1 << min(self._failures, 10))
             await self._clock.wait(self._wake, random.uniform(longest / 2, longest))
 
     async def _listen(self) -> None:
-        async with self._dialer.connect() as check:
+        async with self._connector.connect() as check:
+            # After any outage, requests published meanwhile may have been lost.
             missed = self._link != Link(LinkState.CONNECTING)
             self._report(Link(LinkState.CONNECTED))
             if missed:
@@ -84,7 +86,7 @@ class Listener:
             while True:
                 await self._clock.wait(self._wake, PING_EVERY)
                 self._wake.clear()
-                self._doubted = False
+                self._check_requested = False
                 await check()
                 self._failures = 0
 
@@ -98,7 +100,9 @@ async def try_ably(
     settings: Settings, *, ably_key: str | None, api_key: str | None
 ) -> Problem | None:
     try:
-        async with _Dialer(settings, ably_key, api_key, lambda data: None, lambda: None).connect():
+        async with _Connector(
+            settings, ably_key, api_key, lambda data: None, lambda: None
+        ).connect():
             return None
     except Exception as error:
         return _explain(error)
@@ -112,14 +116,16 @@ def endpoints(settings: Settings) -> list[str]:
 
 
 def _explain(error: Exception) -> Problem:
-    """A surprise costs one connection. Its words are dropped, since they may hold the key."""
+    """An unexpected error is named by its type alone, since its text may hold the key."""
     if isinstance(error, LinkError):
         return error.problem
     title = f"The connection to Ably failed unexpectedly ({type(error).__name__})."
     return Problem(Cause.INTERNAL, title, "If this lasts, tell support.")
 
 
-class _Dialer:
+class _Connector:
+    """Makes a new client for each try, and relays its callbacks to the caller's event loop."""
+
     def __init__(
         self,
         settings: Settings,
@@ -152,14 +158,14 @@ class _Dialer:
                 return
         raise LinkError(problems[0])
 
-    async def _make(self, endpoint: str, home: asyncio.AbstractEventLoop) -> "AblyClient":
+    async def _make(self, endpoint: str, main_loop: asyncio.AbstractEventLoop) -> "AblyClient":
         # Imported on the side loop, since it takes long enough to be felt in the window.
         from app.buyerkiosk.ably.sdk import AblyClient
 
         def on_request(data: object) -> None:
-            home.call_soon_threadsafe(self._on_request, data)
+            main_loop.call_soon_threadsafe(self._on_request, data)
 
-        on_end = partial(home.call_soon_threadsafe, self._on_end)
+        on_end = partial(main_loop.call_soon_threadsafe, self._on_end)
         return AblyClient(self._settings, endpoint, *self._keys, on_request, on_end)
 
 

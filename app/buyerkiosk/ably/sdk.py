@@ -1,7 +1,7 @@
-"""One client of the Ably SDK, which is given up at the first doubt. It lives on a SideLoop.
+"""One client of the Ably SDK, discarded at its first failure. It runs on a SideLoop.
 
 The SDK has no options for certificates, proxies or redirects, so its socket is opened here. That
-leans on its inner workings, which is why pyproject.toml holds it to one minor version.
+uses its private parts, which is why pyproject.toml holds it to one minor version.
 """
 
 import asyncio
@@ -94,19 +94,19 @@ class AblyClient:
             realtime_request_timeout=TIMEOUT * 1000,
             auto_connect=False,
         )
-        self._sdk.connection.connection_manager.on("transport.pending", self._adopt)
+        self._sdk.connection.connection_manager.on("transport.pending", self._take_over_transport)
         self._sdk.connection.on(self._connection_changed)
         options = ably.ChannelOptions(params={"rewind": "2m"})
         self._channel = self._sdk.channels.get(self._settings.store, options)
         self._channel.on(self._channel_changed)
         self._sdk.connect()
-        await self._step(self._channel.subscribe(EVENT, self._heard), 2 * TIMEOUT)
+        await self._await_or_fail(self._channel.subscribe(EVENT, self._on_message), 2 * TIMEOUT)
         await self.check()
 
     async def check(self) -> None:
         """Raises LinkError unless Ably answers a ping and the channel is attached."""
         self._tries = 0
-        await self._step(self._ping(), TIMEOUT)
+        await self._await_or_fail(self._ping(), TIMEOUT)
 
     async def close(self) -> None:
         """Tells Ably, which would otherwise count this connection for two more minutes."""
@@ -120,8 +120,8 @@ class AblyClient:
         # This returns at once on an attached channel, and otherwise waits out a resume.
         await self._channel.attach()
 
-    async def _step(self, work: Awaitable[object], timeout: float) -> None:
-        """Some of the SDK's calls never return once the connection has failed."""
+    async def _await_or_fail(self, work: Awaitable[object], timeout: float) -> None:
+        """Also ends when the connection fails, after which some of the SDK's calls never return."""
         task: asyncio.Future[Any] = asyncio.ensure_future(work)
         await asyncio.wait([task, self._end], timeout=timeout, return_when=asyncio.FIRST_COMPLETED)
         if not task.done():
@@ -142,7 +142,7 @@ class AblyClient:
     def _explain(self, error: object) -> Problem:
         return from_code(getattr(error, "code", None), token=bool(self._settings.ably.auth_url))
 
-    def _heard(self, message: Any) -> None:
+    def _on_message(self, message: Any) -> None:
         self._on_request(message.data)
 
     def _connection_changed(self, change: Any) -> None:
@@ -181,12 +181,13 @@ class AblyClient:
         # The SDK refuses a renewed token unless it repeats the client ID that Ably gave.
         return TokenDetails(token=token, client_id=params.get("client_id"))
 
-    def _adopt(self, transport: Any) -> None:
+    def _take_over_transport(self, transport: Any) -> None:
+        """Has the SDK's new transport use our socket, and drop all events but requests."""
         decode = transport.decode_raw_websocket_frame
         transport.decode_raw_websocket_frame = lambda raw: _requests_only(decode(raw))
-        transport.ws_connect = partial(self._carry, transport)
+        transport.ws_connect = partial(self._run_socket, transport)
 
-    async def _carry(self, transport: Any, _sdk_url: str, headers: dict[str, str]) -> None:
+    async def _run_socket(self, transport: Any, _sdk_url: str, headers: dict[str, str]) -> None:
         if self._end.done():
             return
         url = self._endpoint._replace(query=urlencode(transport.params), fragment="").geturl()
@@ -207,15 +208,15 @@ class AblyClient:
                 **options,
             )
         except Exception as error:
-            self._give_up(self._unopened(error, url))
+            self._give_up(self._explain_failed_open(error, url))
             return
         try:
             await transport._handle_websocket_connection(url, socket)
         finally:
-            # A polite close would wait on a half-open socket.
+            # A closing handshake would wait forever on a half-open socket.
             socket.transport.abort()
 
-    def _unopened(self, error: Exception, url: str) -> Problem:
+    def _explain_failed_open(self, error: Exception, url: str) -> Problem:
         if isinstance(error, InvalidProxyStatus):
             return network.proxy_refusal(error.response.status_code == 407, "Ably")
         if not isinstance(error, InvalidStatus):

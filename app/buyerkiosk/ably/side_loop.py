@@ -10,7 +10,7 @@ from weakref import WeakSet
 
 log = logging.getLogger(__name__)
 
-# Only a blocked thread takes longer to end, and it then clears up unwatched.
+# Only a blocked thread takes longer to end, and it is then left to finish by itself.
 LONGEST_END = 1.0
 _T = TypeVar("_T")
 
@@ -26,7 +26,7 @@ class _Loop(asyncio.SelectorEventLoop):
         return transport, protocol
 
     def call_exception_handler(self, context: dict[str, Any]) -> None:
-        # The exception's own words may hold a key or a message.
+        # The exception's own text may hold a key or a message.
         log.debug("Ably's SDK left a %s unhandled", type(context.get("exception")).__name__)
 
 
@@ -34,7 +34,7 @@ class SideLoop:
     def __init__(self) -> None:
         self._loop = _Loop()
         self._stop = asyncio.Event()
-        self._last: Callable[[], Awaitable[None]] | None = None
+        self._final_work: Callable[[], Awaitable[None]] | None = None
         self._ended: concurrent.futures.Future[None] = concurrent.futures.Future()
 
     async def __aenter__(self) -> Self:
@@ -54,8 +54,8 @@ class SideLoop:
         return await asyncio.wrap_future(asyncio.run_coroutine_threadsafe(work, self._loop))
 
     def finish_with(self, work: Callable[[], Awaitable[None]]) -> None:
-        """Gives this work a moment before everything is cut."""
-        self._last = work
+        """Runs this work briefly on exit, before every socket is closed and task canceled."""
+        self._final_work = work
 
     def _run(self) -> None:
         try:
@@ -67,8 +67,8 @@ class SideLoop:
 
     async def _serve(self) -> None:
         await self._stop.wait()
-        if self._last:
-            await asyncio.wait([asyncio.ensure_future(self._last())], timeout=LONGEST_END / 4)
+        if self._final_work:
+            await asyncio.wait([asyncio.ensure_future(self._final_work())], timeout=LONGEST_END / 4)
         while True:
             for transport in list(self._loop.opened):
                 if not transport.is_closing():

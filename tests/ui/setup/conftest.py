@@ -18,9 +18,12 @@ from tests.support.clocks import until
 def login_entries(monkeypatch):
     """Keeps the tests out of the real Run key and autostart folder."""
     homes = set()
-    monkeypatch.setattr(autostart, "_exists", homes.__contains__)
-    monkeypatch.setattr(autostart, "_add", homes.add)
-    monkeypatch.setattr(autostart, "_remove", homes.discard)
+
+    def set_enabled(home, on):
+        (homes.add if on else homes.discard)(home)
+
+    monkeypatch.setattr(autostart, "is_enabled", homes.__contains__)
+    monkeypatch.setattr(autostart, "set_enabled", set_enabled)
     return homes
 
 

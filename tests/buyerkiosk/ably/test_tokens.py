@@ -2,7 +2,7 @@ import pytest
 
 from app.core.errors import Cause
 from app.practice.ably import PracticeAbly
-from tests.buyerkiosk.listening import API_KEY, connected, problem_of
+from tests.buyerkiosk.ably.listening import API_KEY, connected, problem_of
 
 
 @pytest.fixture
@@ -53,8 +53,8 @@ async def test_a_token_service_that_refuses_is_named(ably, status, own, cause):
 
 
 @pytest.mark.parametrize("reply", [{}, {"token": 5}, {"token": ""}, {"token": "not a token"}])
-async def test_a_reply_with_no_token_is_named(ably, monkeypatch, reply):
-    monkeypatch.setattr(ably, "_issue", lambda: reply)
+async def test_a_reply_with_no_token_is_named(ably, reply):
+    ably.token_reply = reply
     assert "replied without a token" in (await problem_of(ably, token=True)).title
 
 

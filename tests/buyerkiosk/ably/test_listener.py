@@ -16,7 +16,7 @@ from app.core.link import LinkState
 from app.core.settings import Settings
 from app.practice.ably import PracticeAbly
 from app.practice.ably_channels import Action
-from tests.buyerkiosk.listening import EVENT, STORE, connected, listening, problem_of
+from tests.buyerkiosk.ably.listening import EVENT, STORE, connected, listening, problem_of
 from tests.support.clocks import until
 
 CONNECTING, CONNECTED, DOWN = LinkState.CONNECTING, LinkState.CONNECTED, LinkState.DOWN
@@ -249,7 +249,7 @@ async def test_cancelling_does_not_wait_on_a_half_open_socket(ably, monkeypatch)
     monkeypatch.setattr(sdk, "TIMEOUT", 3600)
     async with connected(ably) as heard:
         ably.go_silent()
-        heard.listener.doubt()
+        heard.listener.check_now()
         await until(lambda: not heard.clock._sleepers)
     await until(lambda: not side_threads(), timeout=5)
 
@@ -305,11 +305,8 @@ async def test_a_break_in_the_channel_alone_is_a_gap_too(ably, action):
         await recovers(heard)
 
 
-async def test_a_server_that_keeps_dropping_the_socket_is_not_hammered(ably, monkeypatch):
-    async def drop(peer, *frame):
-        peer.abort()
-
-    monkeypatch.setattr(ably, "_attach", drop)
+async def test_a_server_that_keeps_dropping_the_socket_is_not_hammered(ably):
+    ably.drop_on_attach = True
     async with listening(ably) as heard:
         await heard.down()
         assert ably.connections <= sdk.MOST_TRIES_BETWEEN_PINGS
@@ -359,19 +356,19 @@ def test_the_longest_waits_add_up_to_less_than_45_seconds():
     assert listener.PING_EVERY + sdk.TIMEOUT + 2 < 45
 
 
-async def test_doubt_pings_at_once_and_keeps_a_sound_connection(ably):
+async def test_check_now_pings_at_once_and_keeps_a_sound_connection(ably):
     async with connected(ably) as heard:
-        heard.listener.doubt()
+        heard.listener.check_now()
         await until(lambda: len(heard.clock.asked) == 2)
         assert (ably.connections, heard.states) == (1, [CONNECTING, CONNECTED])
 
 
-async def test_doubt_retries_at_once(ably):
+async def test_check_now_retries_at_once(ably):
     ably.refuse_with = 50000
     async with listening(ably) as heard:
         await heard.down()
         ably.refuse_with = None
-        heard.listener.doubt()
+        heard.listener.check_now()
         await until(lambda: heard.states[-1] is CONNECTED)
 
 
@@ -413,5 +410,5 @@ async def test_no_logger_or_stream_gets_a_key_or_a_customer(ably, caplog, capfd,
         await heard.down()
         await recovers(heard)
     written = caplog.text + "".join(capfd.readouterr()) + str(heard.links)
-    for secret in (ably.key.partition(":")[2], CUSTOMER, "api-key-for-tests", *ably._tokens):
+    for secret in (ably.key.partition(":")[2], CUSTOMER, "api-key-for-tests", *ably.tokens):
         assert secret not in written

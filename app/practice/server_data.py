@@ -40,7 +40,7 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Ask:
+class WantedDay:
     """A day that the server wants: a gap, or a stale close to send again."""
 
     day: date
@@ -60,7 +60,7 @@ class Totals(NamedTuple):
     cost: Decimal
 
 
-class Database:
+class ServerData:
     def __init__(self, extra_close_fields: Iterable[str] = ()) -> None:
         self.close_fields = (*GUIDE_CLOSE_FIELDS, *extra_close_fields)
         self._tables = Tables()
@@ -101,20 +101,20 @@ class Database:
     def boundary(self) -> date | None:
         return next(iter(self._days("boundary")), None)
 
-    def asks(self, purpose: str) -> dict[date, Ask]:
-        sql = "SELECT * FROM asks WHERE purpose = ? ORDER BY day"
+    def wanted_days(self, purpose: str) -> dict[date, WantedDay]:
+        sql = "SELECT * FROM wanted_days WHERE purpose = ? ORDER BY day"
         read = date.fromisoformat
         found = [
-            Ask(read(day), tuple(types.split()), Status(status), read(detected), *rest)
+            WantedDay(read(day), tuple(types.split()), Status(status), read(detected), *rest)
             for _, day, types, status, detected, *rest in self._tables.run(sql, purpose)
         ]
-        return {ask.day: ask for ask in found}
+        return {wanted.day: wanted for wanted in found}
 
     def gaps(self) -> dict[date, Status]:
-        return {day: ask.status for day, ask in self.asks(CATCHUP).items()}
+        return {day: wanted.status for day, wanted in self.wanted_days(CATCHUP).items()}
 
     def resyncs(self) -> dict[date, Status]:
-        return {day: ask.status for day, ask in self.asks(RESYNC).items()}
+        return {day: wanted.status for day, wanted in self.wanted_days(RESYNC).items()}
 
     def put_lines(self, kind: str, day: date | None, body: bytes) -> None:
         """`body` is a JSON array of records that all fit. Each buy has a day of its own."""
@@ -142,7 +142,7 @@ class Database:
         self._tables.run(f"DELETE FROM {self._table(kind)} WHERE day = ?", str(day))
 
     def clear(self) -> None:
-        for table in ("inbox", *TYPES, "open_days", "boundary", "asks"):
+        for table in ("inbox", *TYPES, "open_days", "boundary", "wanted_days"):
             self._tables.run(f"DELETE FROM {table}")
 
     def mark_open(self, days: Iterable[date]) -> None:
@@ -152,20 +152,20 @@ class Database:
     def set_boundary(self, day: date) -> int:
         """How many gaps this made unavailable."""
         self._tables.run("REPLACE INTO boundary VALUES (1, ?)", str(day))
-        sql = """UPDATE asks SET status = 'unavailable' WHERE purpose = ? AND day < ?
+        sql = """UPDATE wanted_days SET status = 'unavailable' WHERE purpose = ? AND day < ?
                  AND status NOT IN ('resolved', 'unavailable') RETURNING day"""
         return len(self._tables.run(sql, CATCHUP, str(day)))
 
-    def save_asks(self, purpose: str, asks: Collection[Ask]) -> None:
+    def save_wanted_days(self, purpose: str, wanted: Collection[WantedDay]) -> None:
         rows = (
             (purpose, str(day), " ".join(types), status, str(detected), *rest)
-            for day, types, status, detected, *rest in map(astuple, asks)
+            for day, types, status, detected, *rest in map(astuple, wanted)
         )
-        self._tables.run_many("REPLACE INTO asks VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        self._tables.run_many("REPLACE INTO wanted_days VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
 
     def forget_resync(self, day: date) -> None:
         """What an operator does to have a stale close asked for once more."""
-        self._tables.run("DELETE FROM asks WHERE purpose = ? AND day = ?", RESYNC, str(day))
+        self._tables.run("DELETE FROM wanted_days WHERE purpose = ? AND day = ?", RESYNC, str(day))
 
     def _table(self, kind: str) -> str:
         """The name of a type's table, once it is up to date."""

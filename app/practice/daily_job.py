@@ -13,7 +13,7 @@ from datetime import date, timedelta
 from typing import Any
 
 from app.practice.contract import DAILY_CLOSE, EVENT, STALE_FIELDS, TYPES
-from app.practice.database import CATCHUP, RESYNC, Ask, Database, Status
+from app.practice.server_data import CATCHUP, RESYNC, ServerData, Status, WantedDay
 
 Message = dict[str, Any]
 
@@ -45,11 +45,11 @@ def request_message(
 
 
 @dataclass
-class Job:
+class DailyJob:
     """The defaults are the guide's production settings."""
 
     store: str
-    db: Database
+    db: ServerData
     lookback_days: int = 365
     chunk_days: int = 30
     buffer_days: int = 1
@@ -75,7 +75,7 @@ class Job:
         for purpose, due in ((CATCHUP, gaps), (RESYNC, stale)):
             for chunk in self._chunks(due):
                 if len(messages) < self.max_commands:
-                    messages.append(self._command(purpose, chunk, opening=not messages))
+                    messages.append(self._command(purpose, chunk, is_first=not messages))
         return messages
 
     def _stale(self, day: date) -> tuple[str, ...]:
@@ -88,48 +88,52 @@ class Job:
         today: date,
         days: Collection[date],
         lacking: Callable[[date], tuple[str, ...]],
-    ) -> list[Ask]:
+    ) -> list[WantedDay]:
         """Brings every state up to date, and gives those to ask for now."""
         repeats = purpose == CATCHUP
-        patience = timedelta(self.persistent_days if repeats else self.resync_persistent_days)
-        asks = self.db.asks(purpose)
-        for day, ask in asks.items():
+        persistent_after = timedelta(
+            self.persistent_days if repeats else self.resync_persistent_days
+        )
+        wanted = self.db.wanted_days(purpose)
+        for day, entry in wanted.items():
             if not (types := lacking(day)):
-                asks[day] = replace(ask, status=Status.RESOLVED)
-            elif ask.status is Status.COMMANDED and today - ask.detected >= patience:
-                asks[day] = replace(ask, types=types, status=Status.PERSISTENT)
+                wanted[day] = replace(entry, status=Status.RESOLVED)
+            elif entry.status is Status.COMMANDED and today - entry.detected >= persistent_after:
+                wanted[day] = replace(entry, types=types, status=Status.PERSISTENT)
             else:
-                asks[day] = replace(ask, types=types)
+                wanted[day] = replace(entry, types=types)
         for day in days:
-            new = day not in asks or (repeats and asks[day].status is Status.RESOLVED)
+            new = day not in wanted or (repeats and wanted[day].status is Status.RESOLVED)
             if new and (types := lacking(day)):
-                asks[day] = Ask(day, types, Status.DETECTED, today)
-        self.db.save_asks(purpose, asks.values())
+                wanted[day] = WantedDay(day, types, Status.DETECTED, today)
+        self.db.save_wanted_days(purpose, wanted.values())
         due = (Status.DETECTED, Status.COMMANDED) if repeats else (Status.DETECTED,)
-        return [asks[day] for day in sorted(days) if day in asks and asks[day].status in due]
+        return [wanted[day] for day in sorted(days) if day in wanted and wanted[day].status in due]
 
-    def _chunks(self, asks: Iterable[Ask]) -> Iterator[list[Ask]]:
-        """Runs of neighbouring days that lack the same types."""
-        chunk: list[Ask] = []
-        for ask in asks:
+    def _chunks(self, wanted: Iterable[WantedDay]) -> Iterator[list[WantedDay]]:
+        """Runs of neighboring days that lack the same types."""
+        chunk: list[WantedDay] = []
+        for entry in wanted:
             if chunk and (
                 len(chunk) == self.chunk_days
-                or ask.day - chunk[-1].day != timedelta(1)
-                or ask.types != chunk[0].types
+                or entry.day - chunk[-1].day != timedelta(1)
+                or entry.types != chunk[0].types
             ):
                 yield chunk
                 chunk = []
-            chunk.append(ask)
+            chunk.append(entry)
         if chunk:
             yield chunk
 
-    def _command(self, purpose: str, chunk: list[Ask], opening: bool) -> Message:
+    def _command(self, purpose: str, chunk: list[WantedDay], is_first: bool) -> Message:
         request_id = new_request_id(self.store, purpose)
         commanded = [
-            replace(ask, status=Status.COMMANDED, commands=ask.commands + 1, request_id=request_id)
-            for ask in chunk
+            replace(
+                entry, status=Status.COMMANDED, commands=entry.commands + 1, request_id=request_id
+            )
+            for entry in chunk
         ]
-        self.db.save_asks(purpose, commanded)
-        report = opening and self.db.boundary is None
+        self.db.save_wanted_days(purpose, commanded)
+        report = is_first and self.db.boundary is None
         first, last = chunk[0], chunk[-1]
         return request_message(self.store, first.day, last.day, first.types, report, request_id)

@@ -59,7 +59,7 @@ async def test_five_days_offline_make_one_request_and_then_resolve(server, uploa
     for day in days:
         await upload(day)
     assert server.db.gaps() == dict.fromkeys(days, "commanded")
-    assert {ask.request_id for ask in server.db.asks("catchup").values()} == {request_id}
+    assert {ask.request_id for ask in server.db.wanted_days("catchup").values()} == {request_id}
     assert await server.run_job(ago(-1)) == []
     assert server.db.gaps() == dict.fromkeys(days, "resolved")
 
@@ -98,7 +98,7 @@ async def test_gaps_past_the_cap_wait_for_a_later_run(server):
 async def test_a_gap_is_asked_for_daily_until_it_is_persistent(server, upload):
     server.db.mark_open([ago(2)])
     assert [len(await server.run_job(ago(-n))) for n in range(9)] == [1] * 7 + [0, 0]
-    [gap] = server.db.asks("catchup").values()
+    [gap] = server.db.wanted_days("catchup").values()
     assert (gap.status, gap.commands) == ("persistent", 7)
     await upload(ago(2))
     await server.run_job(ago(-9))
