@@ -88,9 +88,9 @@ def _lines(
             title = f"{count(len(bad), 'line')} cannot be sent, so the whole day is held."
             ignorable = ", or ignore a code" if any(line.code for line in outcome.bad) else ""
             remedy = f"{mend}. You can also send the valid lines{ignorable}."
-            return _held(outcome, Problem(Cause.BAD_LINES, title, remedy, bad[0].file))
+            return _held(outcome, Problem(Cause.BAD_LINES, title, remedy, reading.file))
         title = f"Only the valid lines go, which leaves out {count(len(spoiled), 'code')}."
-        problem = Problem(Cause.BAD_LINES, title, f"{mend}.", bad[0].file)
+        problem = Problem(Cause.BAD_LINES, title, f"{mend}.", reading.file)
         outcome = replace(outcome, state=State.PARTIAL, problem=problem)
 
     names = [record.first.code for record in combined.records]
@@ -101,8 +101,7 @@ def _lines(
         if approved != outcome.digest and len(gone) > max(5, len(before) / 5):
             title = f"{len(gone):,} of the {len(before):,} codes sent before are no longer there."
             remedy = "Check that the export is whole. Sending anyway sets those codes to zero."
-            file = reading.lines[0].file if reading.lines else None
-            return _held(outcome, Problem(Cause.CODES_GONE, title, remedy, file))
+            return _held(outcome, Problem(Cause.CODES_GONE, title, remedy, reading.file))
         if gone:
             records += [wire.encode_voided(kind, day, code) for code in gone]
             note = f"Set to zero, being no longer in the store's data: {some(gone)}."

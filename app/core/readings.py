@@ -115,6 +115,8 @@ class Close:
     figures: Mapping[str, Decimal] = field(default_factory=dict, compare=False, repr=False)
     # Why the close must not be sent as it is. Its figures can still vouch for the day.
     problem: Problem | None = None
+    # For messages: `file` with the sheet's name, or words for a query's rows.
+    place: str = field(default="", compare=False)
     provisional: str = field(default="", compare=False)
 
 

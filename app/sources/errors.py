@@ -2,31 +2,39 @@
 
 from pathlib import Path
 
-from app.core.errors import Cause, Problem
+from app.core.errors import Cause, Problem, Setting
 
 EXPORT_AGAIN = "Export it again, or move it out of the folder."
 MOVE_OUT = "If it is not an export, move it out of the folder."
-RECONNECT = "Check that its drive or share is connected, and that path is right."
+RECONNECT = "Check that its drive or share is connected, and that its location is right."
 
 
 class ReadError(Exception):
-    """`predicate` completes a sentence that starts with the name of the file or query."""
+    """`predicate` completes a sentence that starts with the name of the file or query.
+
+    A remedy that has config.toml syntax or a command must come with its `setting`.
+    """
 
     def __init__(
-        self, predicate: str, remedy: str = EXPORT_AGAIN, cause: Cause = Cause.UNREADABLE
+        self,
+        predicate: str,
+        remedy: str = EXPORT_AGAIN,
+        cause: Cause = Cause.UNREADABLE,
+        setting: Setting | None = None,
     ) -> None:
         super().__init__(predicate)
         self.predicate = predicate
         self.remedy = remedy
         self.cause = cause
+        self.setting = setting
 
     def problem(self, subject: str, file: str | None = None) -> Problem:
-        return Problem(self.cause, f"{subject} {self.predicate}.", self.remedy, file)
+        return Problem(self.cause, f"{subject} {self.predicate}.", self.remedy, file, self.setting)
 
 
 class MappingError(ReadError):
-    def __init__(self, predicate: str, remedy: str) -> None:
-        super().__init__(predicate, remedy, Cause.MAPPING)
+    def __init__(self, predicate: str, remedy: str, setting: Setting | None = None) -> None:
+        super().__init__(predicate, remedy, Cause.MAPPING, setting)
 
 
 class DateOrderError(MappingError):

@@ -1,19 +1,20 @@
 """Daily closes: a table with a row for each day, or one day's names and values."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from decimal import Decimal
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, takewhile
 from typing import Any
 
-from app.core.errors import Cause, Problem
+from app.core.errors import Cause, Problem, Setting
 from app.core.readings import KNOWN_CLOSE_FIELDS, Close, Conflict, NoData, Reading
 from app.core.settings import CloseSettings
 from app.core.text import count, plain, some
+from app.sources.closes.total_rows import total_rows
+from app.sources.closes.unsupported_layouts import unsupported_layout
 from app.sources.errors import MOVE_OUT, MappingError, OtherTableError, ReorderedError, TooBigError
 from app.sources.formats.sheets import Grid, Row, Sheet, cell_of, ends_blank
-from app.sources.lines.columns import key, places
 from app.sources.tables import cells
 from app.sources.tables.cells import (
     UNSAVED,
@@ -27,7 +28,9 @@ from app.sources.tables.cells import (
     text,
 )
 from app.sources.tables.dates import Dates
-from app.sources.tables.layout import Part, Rows
+from app.sources.tables.headers import columns_named, header_key
+from app.sources.tables.layout import Located, Part, Rows
+from app.sources.tables.unsupported_layouts import fixed_width
 
 MOST_FIELDS = 2000
 _DATES = (("closingdate",), ("date", "closedate", "businessdate", "businessday"), ("day",))
@@ -43,25 +46,52 @@ _MATCH = "Choose it in Settings, or under [daily_close.columns]."
 
 
 class CloseReader:
+    any_suffix = True
+    files_add_up = False
+
     def __init__(self, settings: CloseSettings, dates: Dates) -> None:
         self.dates = dates
         self.numbers = Memo(cells.number)
-        self.known = {key(name): name for name in (*settings.known_fields, *KNOWN_CLOSE_FIELDS)}
+        self.known = {
+            header_key(name): name for name in (*settings.known_fields, *KNOWN_CLOSE_FIELDS)
+        }
         columns = dict(settings.columns)
         chosen = [columns.pop(name) for name in _DATE_SETTINGS if name in columns]
         self.date_header = chosen[0] if chosen else None
-        self.renamed = {self.known.get(key(ours), ours): theirs for ours, theirs in columns.items()}
-        self._date_names = {*chain(*_DATES), *map(key, chosen)} - {""}
-        self._names = {*self.known, *self._date_names, *map(key, columns.values())} - {""}
+        self.renamed = {
+            self.known.get(header_key(ours), ours): theirs for ours, theirs in columns.items()
+        }
+        self._date_names = {*chain(*_DATES), *map(header_key, chosen)} - {""}
+        self._names = {*self.known, *self._date_names, *map(header_key, columns.values())} - {""}
         self._layout = lru_cache(maxsize=16)(lambda headers: CloseLayout(self, headers))
 
     def score(self, row: Row) -> int:
-        return sum(isinstance(cell, str) and key(cell) in self._names for cell in row)
+        return sum(isinstance(cell, str) and header_key(cell) in self._names for cell in row)
 
     def layout(self, headers: Row) -> "CloseLayout":
         return self._layout(tuple(map(text, headers)))
 
-    def locate(self, sheet: Sheet) -> tuple[Sheet, int]:
+    def locate(self, sheet: Sheet) -> Located:
+        table, header = self._as_table(sheet)
+        layout = self.layout(table.head[header] if table.head else ())
+        paired = table is not sheet
+        titles = table.head[:header]
+        fields = tuple(map(header_key, layout.mapping.values()))
+        if paired and layout.date is None and fields:
+            titles = list(
+                takewhile(
+                    lambda row: not header_key(cell_of(row, 0)).startswith(fields), sheet.head
+                )
+            )
+        unsupported = fixed_width(sheet, self) if paired or layout.fault else None
+        wide = [row for row in sheet.head if len(row) > 2]
+        # A table with a known field among its headers has a close on each row.
+        if not unsupported and wide and (paired or not layout.mapping.keys() - {"closingDate"}):
+            values = table.head[1] if paired and len(table.head) > 1 else ()
+            unsupported = unsupported_layout(wide, self, layout, values)
+        return Located(table, header, titles, unsupported)
+
+    def _as_table(self, sheet: Sheet) -> tuple[Sheet, int]:
         if sheet.keyed and not self._is_pairs(sheet):
             return sheet, 0
         filled = [(n, row) for n, row in enumerate(sheet.head) if any(map(text, row))]
@@ -88,12 +118,12 @@ class CloseReader:
         closes = [close for close in closes if close.fields] or closes
         for other in closes[1:]:
             if other.fields != closes[0].fields:
-                where = " and ".join(dict.fromkeys([closes[0].file, other.file]))
+                where = " and ".join(dict.fromkeys([closes[0].place, other.place]))
                 title = f"This day has two different closes, in {where}."
                 remedy = "Remove the one that is wrong."
-                if other.file == closes[0].file:
+                if other.place == closes[0].place:
                     remedy += " If each row is one field, export two columns: name and value."
-                return Conflict(Problem(Cause.CONFLICT, title, remedy, other.file))
+                return Conflict(Problem(Cause.CONFLICT, title, remedy, other.file or None))
         return closes[0] if closes else NoData()
 
     def release(self) -> None:
@@ -112,7 +142,8 @@ class CloseReader:
         if sum(isinstance(self.numbers[cell], Decimal | Unsure) for cell in below) > 1:
             return len(names) > 2 or is_number(below[0])
         return any(
-            (key(cell) in self._date_names or n == 0) and self.dates.is_date(cell_of(below, n))
+            (header_key(cell) in self._date_names or n == 0)
+            and self.dates.is_date(cell_of(below, n))
             for n, cell in enumerate(row)
         ) and any(map(is_number, below))
 
@@ -159,6 +190,8 @@ def _rejoined(rows: list[Row]) -> list[Row]:
 
 
 class CloseLayout:
+    itemized = False
+
     def __init__(self, reader: CloseReader, headers: Sequence[str]) -> None:
         self._reader = reader
         self.headers = headers
@@ -168,14 +201,14 @@ class CloseLayout:
 
         self._recognised: list[tuple[str, int]] = []
         for ours, theirs in reader.renamed.items():
-            self._recognised += [(ours, n) for n in places(headers, theirs) if theirs]
+            self._recognised += [(ours, n) for n in columns_named(headers, theirs) if theirs]
         taken = {*dates, *(n for _, n in self._recognised)}
-        spoken_for = {"", "closingdate", *map(key, reader.renamed)}
+        spoken_for = {"", "closingdate", *map(header_key, reader.renamed)}
         self._fields = list(self._recognised)
         for n, header in enumerate(headers):
-            if n not in taken and key(header) not in spoken_for:
-                self._fields.append((reader.known.get(key(header), header), n))
-                if key(header) in reader.known:
+            if n not in taken and header_key(header) not in spoken_for:
+                self._fields.append((reader.known.get(header_key(header), header), n))
+                if header_key(header) in reader.known:
                     self._recognised.append(self._fields[-1])
         self._sources = {ours: headers[n] for ours, n in self._recognised}
         dated = {} if self.date is None else {"closingDate": headers[self.date]}
@@ -183,20 +216,42 @@ class CloseLayout:
 
     def _dates(self) -> list[int]:
         if (chosen := self._reader.date_header) is not None:
-            found = places(self.headers, chosen) if chosen else []
+            found = columns_named(self.headers, chosen) if chosen else []
             if chosen and not found:
-                self.fault = MappingError(f'has no field "{plain(chosen)}"', _MATCH)
+                self.fault = MappingError(
+                    f'has no field "{plain(chosen)}"', _MATCH, Setting.DATE_COLUMN
+                )
         else:
             ranked = (
-                [n for n, h in enumerate(self.headers) if key(h) in names] for names in _DATES
+                [n for n, h in enumerate(self.headers) if header_key(h) in names]
+                for names in _DATES
             )
             found = next(filter(None, ranked), [])
         if len(found) > 1:
             names = some([self.headers[n] for n in found])
-            self.fault = MappingError(f"has more than one closing date: {names}", _MATCH)
+            self.fault = MappingError(
+                f"has more than one closing date: {names}", _MATCH, Setting.DATE_COLUMN
+            )
         if not any(self.headers):
             self.fault = OtherTableError("has no names and values, and no table", MOVE_OUT)
         return found
+
+    @property
+    def content_columns(self) -> Sequence[int]:
+        return range(len(self.headers))
+
+    def resembles_record(self, row: Row, *, in_place_of_headers: bool) -> bool:
+        """Never: a date beside figures is also what any summary looks like."""
+        return False
+
+    def total_rows(self, rows: Iterable[tuple[int, Row]], undated: Collection[int]) -> set[int]:
+        return total_rows(
+            rows,
+            undated,
+            date_column=self.date,
+            columns=[n for n in range(len(self.headers)) if n != self.date],
+            recognized={n for _, n in self._recognised},
+        )
 
     def is_record(self, row: Row) -> bool:
         if cell_of(row, self.date) is UNSAVED:
@@ -214,13 +269,13 @@ class CloseLayout:
     def read(self, day: Rows) -> list[Part]:
         for number, _ in day.undated:
             title = f"{day.place}, row {number}: the closing date is blank or cannot be read."
-            return [Conflict(Problem(Cause.BAD_LINES, title, "Correct that date.", day.place))]
+            return [Conflict(Problem(Cause.BAD_LINES, title, "Correct that date.", day.file))]
         return [part for row in day.rows if (part := self._close(day, row))]
 
     def _close(self, day: Rows, row: Row) -> Part | None:
         def held(why: str) -> Conflict:
             return Conflict(
-                Problem(Cause.CONFLICT, f"{day.place}: {why}.", "Correct it.", day.place)
+                Problem(Cause.CONFLICT, f"{day.place}: {why}.", "Correct it.", day.file)
             )
 
         if self.date is None and (any(map(is_total, row)) or self._reader.score(row) > 1):
@@ -264,4 +319,4 @@ class CloseLayout:
         if remarks:
             notes.append(f"Left out, being text: {count(remarks, 'field')}.")
         kept = {name: value for name, value in fields.items() if name not in twice}
-        return Close(kept, self._sources, day.place, notes)
+        return Close(kept, self._sources, day.file or "", notes, place=day.place)

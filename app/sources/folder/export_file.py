@@ -6,19 +6,16 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import partial
-from itertools import takewhile
 
+from app.core.errors import Setting
 from app.core.readings import Conflict, Sample
 from app.core.settings import SourceSettings
 from app.core.text import plain
-from app.sources.closes.reader import CloseReader
 from app.sources.errors import MappingError, NoTableError, OtherTableError, ReadError
 from app.sources.folder import file_names
 from app.sources.folder.listing import File
 from app.sources.formats.sheets import HEAD_ROWS, Row, Sheet, cell_of, column_of
 from app.sources.formats.suffixes import open_sheets
-from app.sources.lines.columns import key
-from app.sources.tables import unsupported_layouts
 from app.sources.tables.cells import is_number, text
 from app.sources.tables.dates import ambiguous_date_order, swapped
 from app.sources.tables.layout import Layout, Part, Reader, Rows
@@ -32,7 +29,7 @@ MOST_UNDATED = 1000
 def sample_of(file: str, layout: Layout, rows: Sequence[Row]) -> Sample:
     width = range(len(layout.headers))
     shown = [[text(cell_of(row, n)) for n in width] for row in rows if any(map(text, row))]
-    problem = layout.fault.problem(file) if layout.fault else None
+    problem = layout.fault.problem(file, file or None) if layout.fault else None
     return Sample(file, list(layout.headers), shown[-SAMPLE_ROWS:], layout.mapping, problem)
 
 
@@ -41,22 +38,9 @@ def _has_text(rows: Sequence[Row]) -> bool:
 
 
 def _table_of(found: Sheet, reader: Reader) -> Table:
-    sheet, header = reader.locate(found)
+    sheet, header, titles, unsupported = reader.locate(found)
     layout = reader.layout(sheet.head[header] if sheet.head else ())
-    table = Table(sheet, header, layout, sheet.head[:header])
-    paired = sheet is not found
-    if paired and layout.date is None and (fields := set(map(key, layout.mapping.values()))):
-        rows = takewhile(lambda row: not key(cell_of(row, 0)).startswith((*fields,)), found.head)
-        table.titles = list(rows)
-    if paired or layout.fault:
-        table.misshape = unsupported_layouts.fixed_width(found, reader)
-    if isinstance(reader, CloseReader) and not table.misshape:
-        # A table with a known field among its headers has a close on each row.
-        wide = [row for row in found.head if len(row) > 2]
-        if wide and (paired or not layout.mapping.keys() - {"closingDate"}):
-            read = table.top[0] if paired and table.top else ()
-            table.misshape = unsupported_layouts.misshapen_close(wide, reader, layout, read)
-    return table
+    return Table(sheet, header, layout, titles, unsupported)
 
 
 class ExportFile:
@@ -101,7 +85,7 @@ class ExportFile:
             raise others[0][1]
         for table, why in others:
             if self._may_be_lines(table):
-                raise MappingError(table.blame(why), why.remedy)
+                raise MappingError(table.blame(why), why.remedy, why.setting)
         self._notes = [f"{self._place(t)} was left out: it {why.predicate}." for t, why in others]
         if len(self.tables) > 1:
             self._drop_repeats()
@@ -123,6 +107,7 @@ class ExportFile:
                         [(n + shift, row) for n, row in numbered],
                         table.top,
                         sheet.delimiter,
+                        self.file.name,
                     )
                 )
         if self._notes and parts and not isinstance(parts[0], Conflict):
@@ -142,7 +127,7 @@ class ExportFile:
         dated = {day for t in self.tables if t.layout.date is not None for day in t.places}
         for table in self.tables:
             layout = table.layout
-            if layout.date is None and "code" in layout.mapping and dated & table.places.keys():
+            if layout.date is None and layout.itemized and dated & table.places.keys():
                 why = ReadError("has no date column, so it may be a summary of the other sheets")
                 raise MappingError(table.blame(why), "Delete it, or give it a date column.")
 
@@ -152,8 +137,12 @@ class ExportFile:
             raise table.misshape
         if layout.fault:
             if self._is_prose(table):
-                raise NoTableError(layout.fault.predicate, layout.fault.remedy)
-            raise type(layout.fault)(layout.fault.predicate, layout.fault.remedy)
+                raise NoTableError(
+                    layout.fault.predicate, layout.fault.remedy, layout.fault.setting
+                )
+            raise type(layout.fault)(
+                layout.fault.predicate, layout.fault.remedy, layout.fault.setting
+            )
         if layout.date is None:
             self._scan_by_name(table)
             return
@@ -173,8 +162,8 @@ class ExportFile:
                 ):
                     places[day].append(number)
         table.places = dict(places)
-        if None in places and "code" not in layout.mapping:
-            table.drop_sums()
+        if None in places:
+            table.drop_totals()
         places = table.places
         found = [day for day in places if day]
         named = self.file.period and self.file.period.day
@@ -219,22 +208,24 @@ class ExportFile:
         if not self._dateless:
             if day not in (titled := table.titled(self._reader.dates)):
                 others.update(titled)
-            if "code" in mapping:
+            if table.layout.itemized:
                 others.update(table.headings(self._reader.dates))
         if others - {day, None}:
             raise MappingError(
                 "has a title or heading with another day than the one in its name",
                 'Export it with a date on each line, or set date = "" under its columns '
                 "to go by the name.",
+                Setting.DATE_COLUMN,
             )
         for header, days in () if self._dateless else table.date_columns(self._reader.dates):
             # A close's lone other date is usually when it was printed.
-            telling = len(set(days)) > 1 or "code" in mapping
+            telling = len(set(days)) > 1 or table.layout.itemized
             if telling and set(days) != {day} and header not in mapping.values():
                 raise MappingError(
                     f'has dates under "{plain(header, 40)}" that are not the day in its name',
                     'Choose its date column in Settings, or set date = "" under its columns '
                     "to go by the name.",
+                    Setting.DATE_COLUMN,
                 )
 
     def _may_be_lines(self, table: Table) -> bool:

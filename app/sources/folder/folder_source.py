@@ -11,7 +11,7 @@ from pathlib import Path
 from app.core.clock import Clock
 from app.core.errors import Problem, SourceError
 from app.core.readings import FIRST_REAL_DAY, Close, Lines, Reading, Sample, Survey, Unreadable
-from app.core.settings import CloseSettings, LineSettings
+from app.core.settings import SourceSettings
 from app.core.text import plain
 from app.sources.errors import RECONNECT, ReadError, explain
 from app.sources.folder.export_file import ExportFile
@@ -28,7 +28,7 @@ class FolderSource:
     def __init__(
         self,
         path: Path,
-        settings: LineSettings | CloseSettings,
+        settings: SourceSettings,
         reader: Reader,
         cache: Cache,
         clock: Clock,
@@ -116,9 +116,10 @@ class FolderSource:
         return explain(error).problem(plain(str(self._path), 300))
 
     def _list(self) -> Listing:
-        closes = isinstance(self._settings, CloseSettings)
         try:
-            listing = list_files(self._path, self._settings.date_order, any_number=closes)
+            listing = list_files(
+                self._path, self._settings.date_order, any_number=self._reader.any_suffix
+            )
             if not listing.files and not listing.closed:
                 if self._shelf.entries():
                     raise ReadError("held exports before, and now has none", RECONNECT)
@@ -133,7 +134,7 @@ class FolderSource:
         listing = self._list()
         unseen = [*listing.empty, *(file for file, _ in listing.closed)]
         self._shelf.prune({file.name for file in listing.files}, [file.name for file in unseen])
-        add_up = isinstance(self._settings, LineSettings) and self._settings.files_add_up
+        add_up = self._reader.files_add_up
         return FolderScan(listing, self._shelf, alone=len(listing.files) == 1, add_up=add_up)
 
     def _day(self, stock: FolderScan, day: date, later: set[date]) -> Reading:

@@ -11,7 +11,7 @@ from typing import Any
 from app.sources.errors import CutOffError, EmptyError, ReadError, TooBigError, check_size
 from app.sources.formats.encoding import encoding_of
 from app.sources.formats.sheets import Grid, Row
-from app.sources.lines.columns import key
+from app.sources.tables.headers import header_key
 
 LARGEST_FILE = 50 << 20
 MOST_NAMES = 2000
@@ -63,11 +63,13 @@ def _records(document: Any, score: Callable[[Row], int]) -> list[Any]:
         return document
     if isinstance(document, dict):
         lists = [value for value in document.values() if isinstance(value, list)]
-        dated = {name: value for name, value in document.items() if key(name).endswith("date")}
+        dated = {
+            name: value for name, value in document.items() if header_key(name).endswith("date")
+        }
         if len(lists) == 1 and not score([name for name in document if name not in dated]):
             # If the records have their own dates, the outer date is when they were exported.
             inside = [record for record in lists[0] if isinstance(record, dict)]
-            own = any(key(name) in ("date", "closingdate") for r in inside[:1] for name in r)
+            own = any(header_key(name) in ("date", "closingdate") for r in inside[:1] for name in r)
             if inside and len(inside) == len(lists[0]):
                 return inside if own else [dated | record for record in inside]
             if not lists[0]:

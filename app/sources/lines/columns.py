@@ -5,10 +5,11 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
+from app.core.errors import Setting
 from app.core.readings import DataType
 from app.core.text import plain, some
 from app.sources.errors import MappingError, OtherTableError
-from app.sources.tables.cells import text
+from app.sources.tables.headers import columns_named, header_key
 
 # Names after the bar are taken only where there is none from before it.
 _COMMON = {
@@ -52,21 +53,9 @@ _MONEY = {"price": re.compile("price|amount|amt|total|retail|value|revenue")}
 _MONEY["cost"] = re.compile("cost|paid|payout|offer|amount|amt|total")
 
 
-@lru_cache(maxsize=4096)
-def key(name: Any) -> str:
-    """A name without its case, spaces and punctuation."""
-    return re.sub(r"[\W_]+", "", text(name).casefold().replace("#", "no").replace("%", "pct"))
-
-
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=4096, typed=True)
 def _usual(name: Any) -> str:
-    return re.sub("(number|num|nbr)$", "no", key(name)).removesuffix("usd")
-
-
-def places(headers: Sequence[str], name: str) -> list[int]:
-    """The columns that a setting names: the exact spelling if there is one."""
-    exact = [n for n, header in enumerate(headers) if header == name.strip()]
-    return exact or [n for n, header in enumerate(headers) if key(header) == key(name) != ""]
+    return re.sub("(number|num|nbr)$", "no", header_key(name)).removesuffix("usd")
 
 
 class LineHeaders:
@@ -101,7 +90,9 @@ class LineHeaders:
         return self._known.get(_usual(header)) == (0, f"{self.amount}_total")
 
     def _options(self, headers: Sequence[str]) -> dict[str, list[int]]:
-        options = {ours: places(headers, theirs) for ours, theirs in self.chosen.items() if theirs}
+        options = {
+            ours: columns_named(headers, theirs) for ours, theirs in self.chosen.items() if theirs
+        }
         taken = {place for among in options.values() for place in among}
         ranks: dict[str, int] = {}
         free = {n: _usual(header) for n, header in enumerate(headers) if n not in taken}
@@ -131,14 +122,20 @@ class LineHeaders:
         if not options.get("code"):
             kind = OtherTableError if self.score(headers) < 3 else MappingError
             if not self.chosen.get("code"):
-                return kind("has no column that is recognised as the code", remedy("code"))
-            return kind(f'has no column "{plain(self.chosen["code"])}"', remedy("code"))
+                return kind(
+                    "has no column that is recognised as the code", remedy("code"), Setting.COLUMN
+                )
+            return kind(
+                f'has no column "{plain(self.chosen["code"])}"', remedy("code"), Setting.COLUMN
+            )
         for column, among in options.items():
             if not among:
-                return MappingError(f'has no column "{plain(self.chosen[column])}"', remedy(column))
+                return MappingError(
+                    f'has no column "{plain(self.chosen[column])}"', remedy(column), Setting.COLUMN
+                )
             if len(among) > 1:
                 what = f"has more than one column that could be the {column}: {named(among)}"
-                return MappingError(what, remedy(column))
+                return MappingError(what, remedy(column), Setting.COLUMN)
 
         taken = {among[0] for among in options.values()}
         spare = [n for n, header in enumerate(headers) if header and n not in taken]
@@ -147,11 +144,12 @@ class LineHeaders:
             ("quantity", _COUNTS, "quantity" in options or "quantity" in self.chosen),
             (self.amount, _MONEY[self.amount], self.amount in money),
         ):
-            likely = [n for n in spare if hint.search(key(headers[n]))]
+            likely = [n for n in spare if hint.search(header_key(headers[n]))]
             if not settled and (likely or (column == self.amount and spare and not money)):
                 perhaps = f" (perhaps {named(likely)})" if likely else ""
                 return MappingError(
                     f"has no column that is recognised as the {column}{perhaps}",
                     f'{remedy(column)} If there is none, set {column} = "".',
+                    Setting.OPTIONAL_COLUMN,
                 )
         return None

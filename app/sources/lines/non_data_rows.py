@@ -2,19 +2,18 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from decimal import Decimal
 
 from app.sources.formats.sheets import Row, cell_of
-from app.sources.lines.columns import key
 from app.sources.tables.cells import (
     UNSAVED,
     is_footer,
     is_number,
     is_total,
     names_a_total,
-    number,
     text,
 )
+from app.sources.tables.column_sums import ColumnSums
+from app.sources.tables.headers import header_key
 
 _TOTAL_WORD = re.compile(r"\b(sub-?)?totals?\b", re.IGNORECASE)
 _ABOUT_ALL = re.compile(r"\W*$|all\b|\d+ \w+$", re.IGNORECASE)
@@ -58,11 +57,12 @@ class NonDataRows:
         if not doubts:
             return found
         found -= doubts
-        whole, group = _Sum(self._amounts), _Sum(self._amounts)
+        summed = (self._amounts.values(), self._amounts.get("quantity"))
+        whole, group = ColumnSums(*summed), ColumnSums(*summed)
         for n, row in enumerate(rows):
             if n in doubts:
                 labelled = bool(self._text(row, "code") or self._text(row, "description"))
-                if any(part.lines > (not labelled) and part.equals(row) for part in (group, whole)):
+                if any(s.row_count > (not labelled) and s.match(row) for s in (group, whole)):
                     found.add(n)
                 elif self._text(row, "code").lower() not in ("", "sum"):
                     faults.setdefault(n, _DOUBT)
@@ -70,7 +70,7 @@ class NonDataRows:
                 whole.add(row)
                 group.add(row)
             elif self.has_amount(row):
-                group = _Sum(self._amounts)
+                group.reset()
         return found
 
     def _may_be_total(self, row: Row, labelled: bool) -> bool:
@@ -98,7 +98,9 @@ class NonDataRows:
             return not code and any(map(is_total, row))
         if self._is_header(row):
             return True
-        if key(code) == key(self._headers[self._at["code"]]) or not re.search(r"\w", code):
+        if header_key(code) == header_key(self._headers[self._at["code"]]) or not re.search(
+            r"\w", code
+        ):
             return not (described and self._is_filled(row) and not code)
         if self._is_filled(row):
             return False
@@ -116,27 +118,3 @@ class NonDataRows:
 
     def _text(self, row: Row, name: str) -> str:
         return text(cell_of(row, self._at.get(name)))
-
-
-class _Sum:
-    """What a total row may show for some lines: each column's sum, or that of its line totals."""
-
-    def __init__(self, amounts: Mapping[str, int]) -> None:
-        self.lines = 0
-        self._quantity = amounts.get("quantity")
-        self._sums = {place: [Decimal(), Decimal()] for place in amounts.values()}
-
-    def add(self, row: Row) -> None:
-        self.lines += 1
-        quantity = number(cell_of(row, self._quantity))
-        for place, sums in self._sums.items():
-            if isinstance(value := number(cell_of(row, place)), Decimal):
-                sums[0] += value
-                if isinstance(quantity, Decimal) and place != self._quantity:
-                    value *= quantity
-                sums[1] += value
-
-    def equals(self, row: Row) -> bool:
-        shown = [(number(cell_of(row, place)), sums) for place, sums in self._sums.items()]
-        matches = [value in sums for value, sums in shown if value is not None]
-        return bool(matches) and all(matches)

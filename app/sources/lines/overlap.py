@@ -5,12 +5,11 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import chain
 
-from app.core.errors import Cause, Problem
+from app.core.errors import Cause, Problem, Setting
 from app.core.readings import CONTENT, Conflict, Lines, NoData, Reading
+from app.sources.tables.layout import NO_COINCIDENCE
 
 _COPY = re.compile(r"\(\d+\)\.\w+$|(?<![a-z])(copy|backup)(?![a-z])", re.IGNORECASE)
-# Two registers may well sell the same item or two in a day, but not this many, line for line.
-NO_COINCIDENCE = 5
 
 
 def merge_lines(files: Mapping[str, Sequence[Lines]], section: str, *, add_up: bool) -> Reading:
@@ -34,7 +33,7 @@ def merge_lines(files: Mapping[str, Sequence[Lines]], section: str, *, add_up: b
             "Remove the one that is wrong. If each register has a file of its own, "
             f"set files_add_up = true under [{section}]."
         )
-        return Conflict(Problem(Cause.CONFLICT, title, remedy, first))
+        return Conflict(Problem(Cause.CONFLICT, title, remedy, first, Setting.FILES_ADD_UP))
     return _joined([found[name] for name in sorted(kept)])
 
 
@@ -54,4 +53,5 @@ def _joined(parts: Sequence[Lines]) -> Lines:
         [line for part in parts for line in part.lines],
         [bad for part in parts for bad in part.bad],
         list(notes),
+        next((part for part in parts if part.bad), parts[0]).file,
     )

@@ -9,8 +9,9 @@ from itertools import groupby
 from app.core.readings import Line
 from app.core.text import count, plain
 from app.sources.formats.sheets import Row
-from app.sources.lines.columns import LineHeaders, key
+from app.sources.lines.columns import LineHeaders
 from app.sources.tables.cells import Memo, figure, text
+from app.sources.tables.headers import header_key
 
 _DISCOUNT = re.compile(
     "(line|item|total|unit|pct|percent)?"
@@ -48,7 +49,7 @@ class Questions:
         self._named = known.is_named(name) or known.is_named(f"{name}_total")
         self._quantity = "" if "quantity" not in at else self._headers[at["quantity"]]
         self._signed = "quantity" in known.chosen
-        spare = {n: key(header) for n, header in enumerate(headers) if n not in at.values()}
+        spare = {n: header_key(header) for n, header in enumerate(headers) if n not in at.values()}
 
         def like(pattern: re.Pattern[str]) -> list[int]:
             return [n for n, header in spare.items() if pattern.fullmatch(header)]
@@ -58,7 +59,7 @@ class Questions:
         self._checked = not known.chosen.keys() & {name, f"{name}_total"}
         self._net = [n for n in (*self._own, *self._loose) if not _BEFORE_DISCOUNT.match(spare[n])]
         self._ticket = next(iter(like(_TICKET)), None)
-        ours = "" if self._amount is None else key(headers[self._amount])
+        ours = "" if self._amount is None else header_key(headers[self._amount])
         gross = "sold" not in ours if self._unit else _BEFORE_DISCOUNT.match(ours)
         self._discounts = like(_DISCOUNT) if name == "price" and gross and not self._named else []
         self._figures = Memo(figure)
@@ -188,7 +189,7 @@ class Questions:
 
     def _called(self) -> str:
         header = self._headers[self._amount or 0]
-        return f"the {self._name}" + ("" if key(header) == self._name else f" ({header})")
+        return f"the {self._name}" + ("" if header_key(header) == self._name else f" ({header})")
 
     def _value(self, line: Line) -> Decimal:
         return (getattr(line, self._name) or Decimal()) * line.quantity

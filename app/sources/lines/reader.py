@@ -3,7 +3,7 @@
 import contextlib
 import re
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
 from functools import lru_cache
@@ -16,14 +16,16 @@ from app.core.settings import LineSettings
 from app.core.text import count, plain
 from app.sources.errors import ReorderedError
 from app.sources.formats.sheets import Row, Sheet, cell_of, ends_blank
-from app.sources.lines.columns import LineHeaders, key
+from app.sources.lines.columns import LineHeaders
 from app.sources.lines.non_data_rows import NonDataRows
 from app.sources.lines.overlap import merge_lines
 from app.sources.lines.questions import Questions
 from app.sources.tables import cells
 from app.sources.tables.cells import Bad, Memo, Unsure, quoted, text
 from app.sources.tables.dates import Dates
-from app.sources.tables.layout import Part, Rows
+from app.sources.tables.headers import header_key
+from app.sources.tables.layout import Located, Part, Rows
+from app.sources.tables.unsupported_layouts import fixed_width
 
 _AMOUNTS = ("quantity", "price", "price_total", "cost", "cost_total")
 _IDS = ("deptID", "catID", "subCatID", "sizeID", "brandID")
@@ -53,6 +55,8 @@ def _suspects(codes: Sequence[str]) -> set[int]:
 
 
 class LineReader:
+    any_suffix = False
+
     def __init__(self, kind: DataType, settings: LineSettings, dates: Dates) -> None:
         self.dates = dates
         self.headers = LineHeaders(kind, settings.columns)
@@ -60,7 +64,7 @@ class LineReader:
         self.quantities = Memo(lambda cell: _whole(cells.number(cell)))
         self.identifiers = Memo(cells.identifier)
         self._section = kind.section
-        self._add_up = settings.files_add_up
+        self.files_add_up = settings.files_add_up
         self._layout = lru_cache(maxsize=16)(lambda headers: LineLayout(self, headers))
 
     def score(self, row: Row) -> int:
@@ -69,18 +73,24 @@ class LineReader:
     def layout(self, headers: Row) -> "LineLayout":
         return self._layout(tuple(map(text, headers)))
 
-    def locate(self, sheet: Sheet) -> tuple[Sheet, int]:
+    def locate(self, sheet: Sheet) -> Located:
+        header = self._header_row(sheet)
+        fault = self.layout(sheet.head[header] if sheet.head else ()).fault
+        unsupported = fixed_width(sheet, self) if fault else None
+        return Located(sheet, header, sheet.head[:header], unsupported)
+
+    def _header_row(self, sheet: Sheet) -> int:
         ranks = []
         for number, row in enumerate(sheet.head):
             score = self.score(row)
             if score > 1 and not self.layout(row).fault:
-                return sheet, number
+                return number
             ranks.append((score, sum(bool(text(cell)) for cell in row)))
-        return sheet, ranks.index(max(ranks)) if ranks else 0
+        return ranks.index(max(ranks)) if ranks else 0
 
     def merge(self, files: Mapping[str, list[Part]]) -> Reading:
         found = {name: [p for p in parts if isinstance(p, Lines)] for name, parts in files.items()}
-        return merge_lines(found, self._section, add_up=self._add_up)
+        return merge_lines(found, self._section, add_up=self.files_add_up)
 
     def release(self) -> None:
         for memo in (self.dates, self.numbers, self.quantities, self.identifiers):
@@ -88,6 +98,8 @@ class LineReader:
 
 
 class LineLayout:
+    itemized = True
+
     def __init__(self, reader: LineReader, headers: Sequence[str]) -> None:
         self._reader = reader
         self._at, self.fault = reader.headers.match(headers)
@@ -97,6 +109,19 @@ class LineLayout:
         self.date = self._at.get("date")
         self._furniture = NonDataRows(headers, self._at, self._amounts, self._is_header)
         self._doubts = Questions(reader.headers, headers, self._at)
+
+    @property
+    def content_columns(self) -> Sequence[int]:
+        return [self._at[name] for name in sorted(self._at)]
+
+    def resembles_record(self, row: Row, *, in_place_of_headers: bool) -> bool:
+        # Under headers of its own, a number where our code stands may be a summary's figure.
+        code = self._text(row, "code")
+        return bool(code) and (in_place_of_headers or not cells.is_number(code))
+
+    def total_rows(self, rows: Iterable[tuple[int, Row]], undated: Collection[int]) -> set[int]:
+        """None: `is_record` has already told an undated total by its label."""
+        return set()
 
     def is_record(self, row: Row) -> bool:
         return self._furniture.is_record(row)
@@ -142,7 +167,7 @@ class LineLayout:
                 bad += (self._bad(day, lines[n].row, rows[n], doubts[n], False) for n in doubts)
                 bad.sort(key=lambda line: line.row)
                 lines = [line for n, line in enumerate(lines) if n not in doubts]
-        return [Lines(lines, bad, notes)] if lines or bad else []
+        return [Lines(lines, bad, notes, day.file)] if lines or bad else []
 
     def _squared(self, day: Rows) -> tuple[Sequence[Row], dict[int, str]]:
         """The rows at the headers' width, and the fault of each whose cells may have shifted."""
@@ -226,7 +251,11 @@ class LineLayout:
 
     def _called(self, name: str) -> str:
         ours, header = name.replace("_", " "), self.mapping[name]
-        return f"the {ours}" if key(ours) == key(header) else f"the {ours} ({plain(header, 40)})"
+        return (
+            f"the {ours}"
+            if header_key(ours) == header_key(header)
+            else f"the {ours} ({plain(header, 40)})"
+        )
 
     def _date_fault(self, row: Row) -> str:
         if cell_of(row, self.date) is cells.UNSAVED:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import date, time, timedelta
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -17,16 +18,32 @@ _PADDING = " \t\r\n\0\x1a\ufeff\xa0\u200b"
 
 
 class Memo(dict[Any, T]):
-    """A parser's results, so that `map(memo.__getitem__, column)` runs at the speed of C."""
+    """A parser's results, so that `map(memo.__getitem__, column)` runs at the speed of C.
+
+    Only text is a key of the dict itself. Python takes False, 0, 0.0 and Decimal(0) for one key,
+    though they are different cells, so other cells go through a cache that tells types apart.
+    """
 
     def __init__(self, parse: Callable[[Any], T]) -> None:
         self._parse = parse
+        self._parse_typed = lru_cache(_MEMO_SIZE, typed=True)(parse)
+        self._parse_decimal = lru_cache(_MEMO_SIZE)(lambda written: parse(Decimal(written)))
 
     def __missing__(self, cell: Any) -> T:
+        if isinstance(cell, Decimal):
+            # 1.5 and 1.50 are equal and of one type, but differ as codes.
+            return self._parse_decimal(str(cell))
+        if not isinstance(cell, str):
+            return self._parse_typed(cell)
         if len(self) >= _MEMO_SIZE:
             self.clear()
         value = self[cell] = self._parse(cell)
         return value
+
+    def clear(self) -> None:
+        super().clear()
+        self._parse_typed.cache_clear()
+        self._parse_decimal.cache_clear()
 
     def column(self, cells: Iterable[Any]) -> list[T]:
         return list(map(self.__getitem__, cells))
@@ -57,7 +74,7 @@ def text(cell: Any) -> str:
     if cell is None or cell is UNSAVED:
         return ""
     if isinstance(cell, float):
-        return f"{cell:.15g}"
+        return f"{cell:z.15g}"
     if isinstance(cell, bytes):
         return text(cell.decode(errors="replace"))
     return str(cell)

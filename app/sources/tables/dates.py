@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from typing import Any
 
+from app.core.errors import Setting
 from app.core.settings import SourceSettings
 from app.sources.errors import DateOrderError
 from app.sources.tables.cells import Memo, identifier, quoted, text
@@ -37,7 +38,7 @@ _NAMED = [
 ]
 
 
-class ByOrder(date):
+class OrderDependentDate(date):
     """A day that was written like 03/04/2026, and so was read by `date_order`."""
 
 
@@ -60,7 +61,7 @@ def swapped(day: date) -> date | None:
 
 def ambiguous_date_order(days: Iterable[date]) -> bool:
     """Whether these days would read just as well, but differently, under the other order."""
-    ordered = [day for day in days if isinstance(day, ByOrder)]
+    ordered = [day for day in days if isinstance(day, OrderDependentDate)]
     return any(map(swapped, ordered)) and all(day.day <= 12 for day in ordered)
 
 
@@ -84,11 +85,12 @@ class Dates(Memo[date | None]):
             return True
 
     def contradiction(self, evidence: str) -> DateOrderError:
-        other = "dmy" if self.order == "mdy" else "mdy"
+        first, other = ("month", "dmy") if self.order == "mdy" else ("day", "mdy")
         return DateOrderError(
-            f'has {evidence} that does not fit date_order = "{self.order}"',
+            f"has {evidence} that does not fit {first}-first dates",
             f'If all its dates are written that way, set date_order = "{other}" '
             f"under [{self._section}]. Otherwise correct the date.",
+            Setting.DATE_ORDER,
         )
 
     def _day(self, cell: Any) -> date | None:
@@ -137,7 +139,7 @@ class Dates(Memo[date | None]):
             if self.order == "dmy":
                 first, second = second, first
             if day := calendar_day(year, first, second):
-                return ByOrder(day.year, day.month, day.day)
+                return OrderDependentDate(day.year, day.month, day.day)
             if calendar_day(year, second, first):
                 raise self.contradiction(f"a date{quoted(written)}")
         for pattern in _NAMED:

@@ -6,16 +6,14 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from decimal import Decimal
 from itertools import chain
 
 from app.core.text import plain
 from app.sources.errors import MappingError, ReadError
 from app.sources.formats.sheets import Row, Sheet, cell_of, column_of
-from app.sources.lines.overlap import NO_COINCIDENCE
-from app.sources.tables.cells import figure, is_number, text
+from app.sources.tables.cells import text
 from app.sources.tables.dates import Dates
-from app.sources.tables.layout import Layout
+from app.sources.tables.layout import NO_COINCIDENCE, Layout
 
 _CELLS_AHEAD = 200_000
 _DATE = r"(\d{1,4}[-/.]\w{1,3}[-/.]\d{2,4})"
@@ -98,34 +96,15 @@ class Table:
         }
         return set(filter(None, days))
 
-    def drop_sums(self) -> None:
-        """A close with no date is a total if it sums all the days, or those above it."""
-        headers, mapping = self.layout.headers, self.layout.mapping
-        columns = [n for n in range(len(headers)) if n != self.layout.date]
-        known = {n for n in columns if headers[n] in mapping.values()}
-        undated = set(self.places.pop(None))
-        numbers = sorted(chain(undated, *self.places.values()))
-        whole: dict[int, Decimal] = dict.fromkeys(columns, Decimal())
-        group = dict(whole)
+    def drop_totals(self) -> None:
+        """Forgets the undated rows that only sum the others."""
 
-        def sums(shown: dict[int, Decimal], total: dict[int, Decimal]) -> bool:
-            # An unknown field may be a rate or a register's number, which does not add up.
-            return all(abs(shown[n] - total[n]) * 200 < 1 for n in known & shown.keys() or shown)
+        def numbered() -> Iterator[tuple[int, Row]]:
+            numbers = sorted(chain(*self.places.values()))
+            yield from zip(numbers, self.sheet.pick(numbers), strict=True)
 
-        left: dict[int, dict[int, Decimal]] = {}
-        for number, row in zip(numbers, self.sheet.pick(numbers), strict=True):
-            shown = {n: value for n in columns if (value := figure(cell_of(row, n))) is not None}
-            if number not in undated:
-                for n, value in shown.items():
-                    whole[n] += value
-                    group[n] += value
-            elif re.search(r"\d", text(cell_of(row, self.layout.date))) or not shown:
-                left[number] = {}
-            elif sums(shown, group) or sums(shown, whole):
-                group = dict.fromkeys(columns, Decimal())
-            else:
-                left[number] = shown
-        if kept := [n for n, shown in left.items() if not (shown and sums(shown, whole))]:
+        totals = self.layout.total_rows(numbered(), set(self.places[None]))
+        if kept := [number for number in self.places.pop(None) if number not in totals]:
             self.places[None] = array("I", kept)
 
     def repeats(self, other: "Table") -> bool:
@@ -138,22 +117,15 @@ class Table:
 
     def continues(self, other: "Table", dates: Dates) -> bool:
         """Whether its rows have the shape of the other's lines, though its headers do not fit."""
-        headers, mapping = other.layout.headers, other.layout.mapping
-        if len(self.layout.headers) != len(headers) or "code" not in mapping:
-            return False
-        code, dated = headers.index(mapping["code"]), other.layout.date
-        return any(
-            dates.is_date(cell_of(row, dated))
-            and (n == 0 or not is_number(cell_of(row, code)))
-            and bool(text(cell_of(row, code)))
+        layout = other.layout
+        return len(self.layout.headers) == len(layout.headers) and any(
+            dates.is_date(cell_of(row, layout.date))
+            and layout.resembles_record(row, in_place_of_headers=n == 0)
             for n, row in enumerate(self.sheet.head[self.header :])
         )
 
     def _records(self, days: Collection[date | None]) -> Counter[object]:
-        mapping, headers = self.layout.mapping, self.layout.headers
-        # A close's fields are sent whether or not they are recognised.
-        names = [mapping[name] for name in sorted(mapping)] if "code" in mapping else headers
-        columns = list(map(headers.index, names))
+        columns = self.layout.content_columns
         return Counter(
             (day, *(cell_of(row, n) for n in columns))
             for day in days

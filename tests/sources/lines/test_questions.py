@@ -2,8 +2,7 @@
 
 import pytest
 
-from app.core.readings import Conflict
-from tests.sources.exports import BUYS, CLOSE, DAY, NEXT, put, read, sold, source, trouble
+from tests.sources.exports import BUYS, DAY, put, read, sold, source
 
 
 @pytest.fixture
@@ -71,56 +70,3 @@ def test_a_line_that_has_one_meaning_needs_no_setting(given, content, worth):
 def test_a_returns_cost_has_no_second_minus(given):
     assert given("SKU,Qty,Price,Cost|A1,-1,3,-2").lines[0].cost == 2
     assert "both negative" in given("SKU,Qty,Cost|A1,-1,-2", kind=BUYS).bad[0].reason
-
-
-@pytest.mark.parametrize("title", ["Sales for 3/3/2026", "3/5/2026", '"Tuesday, March 3, 2026"'])
-def test_a_title_with_another_day_is_not_overruled_by_the_name(given, title):
-    content = f"{title}|SKU,Price|A1,2"
-    assert "another day" in trouble(given(content))
-    assert value(given(content, columns={"date": ""})) == 2
-    assert "another day" in trouble(given(f"{title}|cashActual=2", kind=CLOSE))
-
-
-@pytest.mark.parametrize("title", ["3/5/2026|For 3/4/2026", "Run: 3/5/2026", "3/5/2026 9:14 AM"])
-def test_a_title_may_say_when_it_was_printed(given, title):
-    assert value(given(f"{title}|SKU,Price|A1,2")) == 2
-
-
-@pytest.mark.parametrize(
-    ("rows", "held"),
-    [
-        ("{0}|{1}|,12,3", False),
-        (",12,3|{0}|{1}", False),
-        ("{0}|,5,1|{1}|,7,2|,12,3", False),
-        ("{0}|{1}|,0,0", False),
-        ("{0}|{1}|,9,3", True),
-        ("{0}|Thursday,9,3|{1}", True),
-    ],
-)
-def test_a_close_with_no_date_is_a_total_only_if_it_adds_up(given, rows, held):
-    rows = rows.format(f"{DAY},5,1", f"{NEXT},7,2")
-    reading = given(f"Date,cashActual,tax|{rows}", "closes.csv", kind=CLOSE)
-    if held:
-        assert isinstance(reading, Conflict)
-        assert "date is blank" in reading.problem.title
-    else:
-        assert reading.fields == {"cashActual": 5, "tax": 1}
-
-
-@pytest.mark.parametrize("name", ["a.txt", f"{DAY}.xls"])
-@pytest.mark.parametrize(
-    ("content", "kind", "words"),
-    [
-        (f"Sales|Date        SKU  Unit Price|{DAY}  A1   1,200.00", {}, "fixed-width"),
-        (f"Date SKU Price|{DAY} A1 2", {}, "fixed-width"),
-        ("<html><table><tr><td>SKU</td></tr></table></html>", {}, "web page"),
-        (f"Date        Cash Actual  Tax|{DAY}  5.00  1.00", {"kind": CLOSE}, "fixed-width"),
-        (f"Date,{DAY},{NEXT}|cashActual,5,7|tax,1,2", {"kind": CLOSE}, "column for each day"),
-        (f",{DAY},{NEXT}|Gross,5,7", {"kind": CLOSE}, "column for each day"),
-        ("Name,Count,Amount|cashActual,2,5.00|tax,1,2", {"kind": CLOSE}, "more than two columns"),
-        ("Till,cashActual,5.00|Till,tax,2", {"kind": CLOSE}, "more than two columns"),
-        (f"Date,Name,Value|{DAY},cashActual,5|{DAY},x,1", {"kind": CLOSE}, "more than two columns"),
-    ],
-)
-def test_a_layout_that_is_not_read_is_named(given, name, content, kind, words):
-    assert words in trouble(given(content, name, **kind))

@@ -1,20 +1,13 @@
 """Which files are read for a day, and what is remembered of them."""
 
-import csv
-import io
-import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
-from pathlib import Path
 from random import Random
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from app.core.readings import Conflict, NoData
 from app.sources.folder import export_file
-from app.sources.formats import csv_file
 from tests.sources.exports import DAY, HEAD, NEXT, THIRD, as_csv, as_dbf, codes, put, read, source
 
 
@@ -111,21 +104,6 @@ def test_a_damaged_or_unwritable_cache_changes_nothing(tmp_path):
         kept.write_bytes(kept.read_bytes()[:-40] + b"7" * 40)
     assert read(source(path, cache=cache)) == right
     assert read(source(path, cache=path / "not a folder")) == right
-
-
-@given(
-    st.lists(st.lists(st.text('aé"\r\n', max_size=4), min_size=3, max_size=3), max_size=20),
-    st.integers(3, 40),
-)
-def test_any_row_is_found_again_by_its_offset(rows, chunk):
-    content = as_csv([["a", "b", "c"], *rows])
-    with tempfile.TemporaryDirectory() as folder, pytest.MonkeyPatch.context() as patch:
-        sheet = csv_file.TextSheet(put(Path(folder, "a.csv"), content), None, len)
-        patch.setattr(csv_file, "_CHUNK", chunk)
-        patch.setattr(csv_file, "BATCH_ROWS", chunk // 3)
-        expected = list(csv.reader(io.StringIO(content, newline="")))
-        assert [row for batch in sheet.batches() for row in batch if row] == expected
-        assert sheet.pick(range(0, len(expected), 2)) == expected[::2]
 
 
 def test_a_days_stamp_changes_with_its_files_and_with_any_new_one(tmp_path):

@@ -101,3 +101,15 @@ def test_a_close_file_that_gives_no_number_is_not_taken_for_no_data(given):
 )
 def test_names_and_values_may_hold_the_marks_that_part_them(given, content):
     assert read(given(content)).fields == {"Gross": 1138000, "cashActual": 4}
+
+
+def test_a_false_cell_does_not_take_the_zeros_after_it(tmp_path):
+    rows = [["Date", "Audited", "cashVariance"], [DAY, False, 0]]
+    close = read(source(put(tmp_path / "a.xlsx", as_xlsx(a=rows)), CLOSE))
+    assert close.fields == {"cashVariance": 0}
+
+
+def test_a_conflict_names_its_sheets_and_gives_the_bare_file(tmp_path):
+    book = as_xlsx(a=[["Date", "cashActual"], [DAY, 1]], b=[["Date", "cashActual"], [DAY, 2]])
+    problem = read(source(put(tmp_path / "a.xlsx", book), CLOSE)).problem
+    assert (problem.file, "(sheet b)" in problem.title) == ("a.xlsx", True)
