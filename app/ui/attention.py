@@ -2,20 +2,18 @@
 
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from app.core.settings import Settings
 from app.core.text import plain
+from app.engine.service import Service
 from app.engine.status.attention import Action, Attention
 from app.engine.status.overview import Overview
 from app.system.keys import Key
-from app.ui import kit
+from app.ui import dialogs, tasks, widgets
+from app.ui.navigation import Navigation
 from app.ui.theme import Tone
-
-if TYPE_CHECKING:
-    from app.ui.controller import Controller
 
 MOST_CARDS = 12
 MOST_LINES = 4
@@ -45,18 +43,19 @@ _WARNINGS = {
 
 
 class AttentionPage(QWidget):
-    def __init__(self, shell: "Controller") -> None:
+    def __init__(self, service: Service, navigation: Navigation) -> None:
         super().__init__()
-        self._shell = shell
+        self._service = service
+        self._navigation = navigation
         self.cards: dict[str, Card] = {}
-        self._stack = kit.column(spacing=12)
-        self._more = kit.label(tone=Tone.MUTED)
-        self._area = kit.scrolling(kit.column(self._stack, self._more, None))
-        self.empty = kit.Blank()
+        self._stack = widgets.column(spacing=12)
+        self._more = widgets.label(tone=Tone.MUTED)
+        self._area = widgets.scrolling(widgets.column(self._stack, self._more, None))
+        self.empty = widgets.EmptyState()
         self.empty.say(
             "Nothing needs attention", "If anything does, the icon by the clock changes."
         )
-        self.setLayout(kit.column(self._area, self.empty))
+        self.setLayout(widgets.column(self._area, self.empty))
         self.setContentsMargins(0, 14, 0, 0)
 
     def refresh(self, overview: Overview) -> None:
@@ -67,12 +66,12 @@ class AttentionPage(QWidget):
                 self._stack.removeWidget(card)
                 card.hide()
                 self.cards.pop(key).deleteLater()
-        for place, (key, item) in enumerate(items.items()):
+        for position, (key, item) in enumerate(items.items()):
             if key not in self.cards:
-                self.cards[key] = Card(self._shell, self, item)
-            if self._stack.indexOf(self.cards[key]) != place:
+                self.cards[key] = Card(self._service, self._navigation, self, item)
+            if self._stack.indexOf(self.cards[key]) != position:
                 self._stack.removeWidget(self.cards[key])
-                self._stack.insertWidget(place, self.cards[key])
+                self._stack.insertWidget(position, self.cards[key])
             self.cards[key].show_item(item)
             self.cards[key].show()
         rest = len(overview.attention) - len(items)
@@ -82,36 +81,41 @@ class AttentionPage(QWidget):
 
 
 class Card(QFrame):
-    def __init__(self, shell: "Controller", page: QWidget, item: Attention) -> None:
+    def __init__(
+        self, service: Service, navigation: Navigation, page: QWidget, item: Attention
+    ) -> None:
         super().__init__()
         self.item = item
-        self._shell = shell
-        # A cure can outlast its card.
+        self._service = service
+        self._navigation = navigation
+        # Work started by a button belongs to the page, since fixing a problem removes its card.
         self._page = page
         self.setProperty("card", True)
-        self.title = kit.heading(scale=1.1)
-        self.body = kit.label(selectable=True)
-        self.lines = kit.label(tone=Tone.MUTED, selectable=True)
+        self.title = widgets.heading(scale=1.1)
+        self.body = widgets.label(selectable=True)
+        self.lines = widgets.label(tone=Tone.MUTED, selectable=True)
         self.buttons = {
-            action: kit.button(
-                LABELS[action], partial(self._act, action), primary=item.urgent and place == 0
+            action: dialogs.button(
+                LABELS[action], partial(self._act, action), primary=item.urgent and position == 0
             )
-            for place, action in enumerate(_actions(item))
+            for position, action in enumerate(_actions(item))
         }
-        buttons = kit.row(*self.buttons.values(), None)
-        text = kit.column(self.title, self.body, self.lines, spacing=6)
-        self.setLayout(kit.column(text, buttons, spacing=12, margin=16))
+        buttons = widgets.row(*self.buttons.values(), None)
+        text = widgets.column(self.title, self.body, self.lines, spacing=6)
+        self.setLayout(widgets.column(text, buttons, spacing=12, margin=16))
 
     def show_item(self, item: Attention) -> None:
         self.item = item
         problem = item.problem
         title = item.heading or problem.title
-        kit.say(self.title, kit.breakable(title), Tone.BAD if item.urgent else Tone.TEXT)
-        self.body.setText(kit.breakable(str(problem) if item.heading else problem.remedy))
+        widgets.set_text(
+            self.title, widgets.breakable(title), Tone.BAD if item.urgent else Tone.TEXT
+        )
+        self.body.setText(widgets.breakable(str(problem) if item.heading else problem.remedy))
         lines = [plain(str(line), 300) for line in item.bad[:MOST_LINES]]
         if len(item.bad) > MOST_LINES:
             lines.append("There are more. Each day in Activity lists its own.")
-        self.lines.setText(kit.breakable("\n".join(lines)))
+        self.lines.setText(widgets.breakable("\n".join(lines)))
         for label in (self.body, self.lines):
             label.setVisible(bool(label.text()))
         if button := self.buttons.get(Action.IGNORE_CODE):
@@ -122,29 +126,31 @@ class Card(QFrame):
             button.setText("Resync…")
 
     def _act(self, action: Action) -> None:
-        item, shell = self.item, self._shell
+        item, navigation = self.item, self._navigation
         match action:
             case Action.API_KEY:
-                shell.settings(Key.API)
+                navigation.open_settings(Key.API)
             case Action.ABLY_KEY:
-                shell.settings(Key.ABLY)
+                navigation.open_settings(Key.ABLY)
             case Action.SETTINGS:
-                shell.settings(next(iter(item.types), None))
+                navigation.open_settings(next(iter(item.types), None))
             case Action.RESYNC:
-                shell.resync((item.days[0], item.days[-1]) if item.days else None, item.types)
+                navigation.open_resync(
+                    (item.days[0], item.days[-1]) if item.days else None, item.types
+                )
             case Action.OPEN_FILE:
-                kit.open_path(self._page, *_places(item, shell.service.data.settings))
+                tasks.open_path(self._page, *_places(item, self._service.data.settings))
             case Action.IGNORE_CODE:
                 self._choose_code()
             case _ if action in _WARNINGS:
                 detail = f"{item.heading or item.problem.title}\n\n{_WARNINGS[action]}"
                 question = "Leave this unsent?" if action is Action.CANCEL else "Send this now?"
-                act = partial(shell.service.act, item, action)
-                kit.confirm(self.window(), question, detail, LABELS[action], act, no="Go back")
+                act = partial(self._service.act, item, action)
+                dialogs.confirm(self.window(), question, detail, LABELS[action], act, no="Go back")
             case _:
-                shell.service.act(item, action)
+                self._service.act(item, action)
                 if action is Action.RETRY:
-                    kit.acknowledge(self.buttons[action], "Trying…")
+                    widgets.acknowledge(self.buttons[action], "Trying…")
 
     def _choose_code(self) -> None:
         codes = _codes(self.item)
@@ -159,14 +165,14 @@ class Card(QFrame):
         menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
     def _ask_to_ignore(self, code: str) -> None:
-        kind, page, service = self.item.types[0], self._page, self._shell.service
-        kit.confirm(
+        kind, page, service = self.item.types[0], self._page, self._service
+        dialogs.confirm(
             self.window(),
-            f"Always ignore the code {kit.shorten(plain(code), 24)}?",
+            f"Always ignore the code {widgets.shorten(plain(code), 24)}?",
             f"{kind.label} with this code will be left out of every day from now on. That suits "
             "things like carrier bags and gift cards. It can be undone in Settings.",
             "Always ignore",
-            lambda: kit.run(page, service.ignore_code(kind, code)),
+            lambda: tasks.run(page, service.ignore_code(kind, code)),
             no="Go back",
         )
 
@@ -183,7 +189,7 @@ def _places(item: Attention, settings: Settings) -> list[Path]:
 
 
 def _shown(code: str) -> str:
-    return kit.shorten(plain(code), 24).replace("&", "&&")
+    return widgets.shorten(plain(code), 24).replace("&", "&&")
 
 
 def _actions(item: Attention) -> list[Action]:

@@ -1,7 +1,6 @@
 """A year at a glance, from which days can be chosen to resync."""
 
 from datetime import date
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPaintEvent
@@ -9,13 +8,12 @@ from PySide6.QtWidgets import QWidget
 
 from app.core.readings import DataType
 from app.core.text import day_text
+from app.engine.service import Service
 from app.engine.status.overview import Overview
-from app.ui import kit
+from app.ui import dialogs, widgets
+from app.ui.navigation import Navigation
 from app.ui.theme import Tone
 from app.ui.year import Mark, YearGrid, draw_marks, month_start
-
-if TYPE_CHECKING:
-    from app.ui.controller import Controller
 
 OLDEST_PAGE = 9
 _HINT = (
@@ -25,21 +23,23 @@ _HINT = (
 
 
 class CalendarPage(QWidget):
-    def __init__(self, shell: "Controller") -> None:
+    def __init__(self, service: Service, navigation: Navigation) -> None:
         super().__init__()
-        self._service = shell.service
+        self._service = service
         self._years_back = 0
-        self.span = kit.heading(scale=1.1, wrap=False)
-        self._earlier = kit.button("Earlier", lambda: self._turn(1))
-        self._later = kit.button("Later", lambda: self._turn(-1))
+        self.span = widgets.heading(scale=1.1, wrap=False)
+        self._earlier = dialogs.button("Earlier", lambda: self._turn(1))
+        self._later = dialogs.button("Later", lambda: self._turn(-1))
         self.grid = YearGrid()
-        self.grid.chosen.connect(lambda first, last: shell.resync((first, last)))
+        self.grid.chosen.connect(lambda first, last: navigation.open_resync((first, last)))
         self.grid.pointed.connect(self._describe)
-        self.caption = kit.label(_HINT, Tone.MUTED)
-        keys = [kit.row(_Swatch(m), kit.label(m.value, wrap=False), spacing=6) for m in Mark]
-        top = kit.row(self.span, None, self._earlier, self._later)
-        legend = kit.row(*keys, None, spacing=18)
-        self.setLayout(kit.column(kit.card(top, self.grid, legend, self.caption)))
+        self.caption = widgets.label(_HINT, Tone.MUTED)
+        keys = [
+            widgets.row(_Swatch(m), widgets.label(m.value, wrap=False), spacing=6) for m in Mark
+        ]
+        top = widgets.row(self.span, None, self._earlier, self._later)
+        legend = widgets.row(*keys, None, spacing=18)
+        self.setLayout(widgets.column(widgets.card(top, self.grid, legend, self.caption)))
         self.setContentsMargins(0, 14, 0, 0)
 
     def refresh(self, overview: Overview | None = None) -> None:
@@ -57,11 +57,11 @@ class CalendarPage(QWidget):
 
     def _describe(self, day: date | None) -> None:
         if day is None:
-            kit.say(self.caption, _HINT, Tone.MUTED)
+            widgets.set_text(self.caption, _HINT, Tone.MUTED)
             return
         states = ((kind, self.grid.states.get((day, kind))) for kind in DataType)
         parts = (f"{k.label}: {(s.label if s else Mark.UNTRIED.value)}" for k, s in states)
-        kit.say(self.caption, "  ·  ".join([f"{day:%A}, {day_text(day)}", *parts]))
+        widgets.set_text(self.caption, "  ·  ".join([f"{day:%A}, {day_text(day)}", *parts]))
         self.grid.setAccessibleDescription(self.caption.text())
 
 

@@ -5,7 +5,6 @@ parent or is held until Qt deletes it: the garbage collector may run on any thre
 must end on this one.
 """
 
-import asyncio
 import contextlib
 from collections.abc import Callable, Collection
 from datetime import date
@@ -19,17 +18,18 @@ from app.core.errors import AppError
 from app.core.readings import DataType
 from app.engine.service import Service
 from app.system.keys import Key
-from app.ui import kit, theme
-from app.ui.announcer import Announcer
+from app.ui import dialogs, tasks, theme, widgets
+from app.ui.notifications import Notifier
 from app.ui.tray import Tray
 
 if TYPE_CHECKING:
-    from app.ui.setup.frame import Frame
+    from app.ui.setup.paged_dialog import PagedDialog
     from app.ui.window import MainWindow
 
 REFRESH_MS = 250
-# Time alone turns a passing problem into an urgent one, and today into yesterday.
-LOOK_MS = 60_000
+# Views also go stale with no change in the journal: a lasting problem becomes urgent, and
+# "today" becomes "yesterday".
+IDLE_REFRESH_MS = 60_000
 _W = TypeVar("_W", bound=QWidget)
 
 
@@ -37,15 +37,14 @@ class Controller:
     def __init__(self, service: Service, icon: QSystemTrayIcon, *, demo: bool = False) -> None:
         self.service = service
         self.demo = demo
-        self.tray = Tray(icon, self)
-        self._announcer = Announcer()
+        self.tray = Tray(icon, service, self)
+        self._notifier = Notifier()
         self._open: dict[str, QWidget] = {}
-        self._building: asyncio.Task[None] | None = None
         self._closed = False
-        self._soon = kit.once(icon, REFRESH_MS, self.refresh)
-        self._minute = QTimer(icon)
-        self._minute.timeout.connect(self.refresh)
-        self._minute.start(LOOK_MS)
+        self._refresh_soon = widgets.single_shot_timer(icon, REFRESH_MS, self.refresh)
+        self._idle_refresh = QTimer(icon)
+        self._idle_refresh.timeout.connect(self.refresh)
+        self._idle_refresh.start(IDLE_REFRESH_MS)
         service.subscribe(self._changed)
         self.refresh()
 
@@ -57,25 +56,27 @@ class Controller:
         service = self.service
         overview = service.overview()
         self.tray.show(overview)
-        if news := self._announcer.troubles(overview.attention, service.clock.now()):
-            self.tray.announce(news)
+        if notification := self._notifier.about_problems(overview.attention, service.clock.now()):
+            self.tray.announce(notification)
         # The overview has reported any trouble with the settings or the journal.
         with contextlib.suppress(AppError):
-            for news in self._announcer.resyncs(service.views.request):
-                self.tray.announce(news)
+            for notification in self._notifier.about_resyncs(service.views.request):
+                self.tray.announce(notification)
         if self.window and not self.window.isMinimized():
             self.window.refresh(overview)
 
-    def open(self, request_id: str | None = None) -> None:
+    def open_window(self, request_id: str | None = None) -> None:
         """The window, at this request or at what needs attention. On first run, the wizard."""
         if self._first_run:
-            self.settings()
+            self.open_settings()
             return
         from app.ui.window import MainWindow
 
-        self._present("window", lambda: MainWindow(self)).lead_to(request_id)
+        self._present("window", lambda: MainWindow(self.service, self, demo=self.demo)).lead_to(
+            request_id
+        )
 
-    def resync(
+    def open_resync(
         self, span: tuple[date, date] | None = None, types: Collection[DataType] = ()
     ) -> None:
         from app.ui.resync import ResyncDialog
@@ -84,15 +85,12 @@ class Controller:
         if span:
             dialog.choose(*span, types)
 
-    def settings(self, focus: Key | DataType | None = None) -> None:
-        """Settings, or the wizard until the store is set up. It appears once it has been built."""
-        dialog = cast("Frame | None", self._open.get("settings"))
-        if dialog and dialog.isVisible():
-            _raise(dialog)
-            if focus:
-                dialog.lead_to(focus)
-        elif not self._building or self._building.done():
-            self._building = kit.run(self.tray.menu, self._build_settings(focus))
+    def open_settings(self, focus: Key | DataType | None = None) -> None:
+        """Settings, or the setup wizard until the store is set up."""
+        already_open = self._open.get("settings")
+        dialog = self._present("settings", lambda: self._settings_dialog(focus))
+        if focus and dialog is already_open:
+            dialog.lead_to(focus)
 
     def toggle_pause(self) -> None:
         if self.service.overview().paused_until:
@@ -105,21 +103,21 @@ class Controller:
             "While it is closed, BuyerKiosk's requests for missing days go unanswered. "
             "Anything unfinished is sent when it starts again."
         )
-        title, end = f"Quit {kit.APP_NAME}?", self.service.quit_asked.set
-        self._present("quit", lambda: kit.confirm(None, title, detail, "Quit", end))
+        title, end = f"Quit {widgets.APP_NAME}?", self.service.quit_asked.set
+        self._present("quit", lambda: dialogs.confirm(None, title, detail, "Quit", end))
 
     async def close(self) -> None:
         """After this, nothing here touches the service."""
         self._closed = True
-        self._soon.stop()
-        self._minute.stop()
+        self._refresh_soon.stop()
+        self._idle_refresh.stop()
         self.tray.icon.hide()
         for window in self._open.values():
             window.hide()
         for part in (*self._open.values(), self.tray.menu, self.tray.icon):
             part.deleteLater()
         self._open.clear()
-        await kit.end_tasks()
+        await tasks.cancel_all()
 
     @property
     def _first_run(self) -> bool:
@@ -134,32 +132,22 @@ class Controller:
         )
 
     def _changed(self) -> None:
-        if not self._closed and not self._soon.isActive():
-            self._soon.start()
+        if not self._closed and not self._refresh_soon.isActive():
+            self._refresh_soon.start()
 
-    async def _build_settings(self, focus: Key | DataType | None) -> None:
-        theme.follow_system()
-        await kit.breathe()
+    def _settings_dialog(self, focus: Key | DataType | None) -> "PagedDialog":
         from app.ui.setup.settings import SettingsDialog
         from app.ui.setup.wizard import SetupWizard
 
-        await kit.breathe()
-        dialog: Frame
         if self._first_run or self._awaits_first_key:
-            dialog = SetupWizard(self.service, demo=self.demo)
-            dialog.accepted.connect(self.open)
-        else:
-            dialog = SettingsDialog(self.service, focus=focus, demo=self.demo)
-        try:
-            await dialog.build()
-        except BaseException:
-            dialog.deleteLater()
-            raise
-        self._present("settings", lambda: dialog)
+            wizard = SetupWizard(self.service, demo=self.demo)
+            wizard.accepted.connect(self.open_window)
+            return wizard
+        return SettingsDialog(self.service, focus=focus, demo=self.demo)
 
     def _resync_begun(self, request_id: str) -> None:
-        self._announcer.follow(request_id)
-        self.open(request_id)
+        self._notifier.follow(request_id)
+        self.open_window(request_id)
 
     def _present(self, name: str, make: Callable[[], _W]) -> _W:
         """There is one window of each name, which is raised if it is open."""

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from PySide6.QtWidgets import QDialog
 
 log = logging.getLogger(__name__)
-# A fault in painting or refreshing recurs without end, so each place is reported once.
+# A fault in painting or refreshing recurs without end, so each origin is reported once.
 _seen: set[str] = set()
 
 
@@ -40,27 +40,27 @@ def reported() -> Iterator[None]:
 
 
 def report(error: BaseException, *, fatal: bool = False) -> "QDialog | None":
-    place = f"{type(error).__name__}\n{''.join(traceback.format_tb(error.__traceback__))}"
-    if place in _seen:
+    origin = f"{type(error).__name__}\n{''.join(traceback.format_tb(error.__traceback__))}"
+    if origin in _seen:
         return None
-    _seen.add(place)
-    # The error's own words are left out of the log: they may quote a cell.
-    log.error("The window met a fault: %s", place)
+    _seen.add(origin)
+    # The error's message is left out of the log: it may quote a cell.
+    log.error("The window met a fault: %s", origin)
     from app.ui.crash_dialog import CrashDialog
 
-    story = "".join(traceback.format_exception(error))
-    details = scrub(f"POS Catchup {__version__} on {platform.platform()}\n\n{story}")
+    trace = "".join(traceback.format_exception(error))
+    details = scrub(f"POS Catchup {__version__} on {platform.platform()}\n\n{trace}")
     dialog = CrashDialog(details, fatal=fatal)
     dialog.show()
     return dialog
 
 
-async def last_words(error: Exception, ending: asyncio.Event) -> None:
+async def show_fatal_error(error: Exception, ending: asyncio.Event) -> None:
     """Say why the app must end, and return once that has been read."""
-    from app.ui import kit
+    from app.ui import dialogs
 
     if isinstance(error, AppError):
-        dialog: QDialog | None = kit.tell(None, error.problem.title, error.problem.remedy)
+        dialog: QDialog | None = dialogs.inform(None, error.problem.title, error.problem.remedy)
     else:
         dialog = report(error, fatal=True)
     if dialog:

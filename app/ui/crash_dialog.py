@@ -2,23 +2,23 @@
 
 from PySide6.QtWidgets import QApplication
 
-from app.ui import kit
+from app.ui import dialogs, widgets
 
 
-class CrashDialog(kit.Dialog):
+class CrashDialog(dialogs.Dialog):
     def __init__(self, details: str, *, fatal: bool) -> None:
         super().__init__(None)
-        self.details = kit.text_box("Details")
+        self.details = widgets.text_box("Details")
         self.details.setPlainText(details)
-        self.copy = kit.button("Copy", self._copy, primary=True)
+        self.copy = dialogs.button("Copy", self._copy, primary=True)
         outlook = "has to close" if fatal else "is still running"
         advice = f"POS Catchup {outlook}. Please copy these details and send them to support."
         self.setLayout(
-            kit.column(
-                kit.heading("Something went wrong"),
-                kit.label(advice),
+            widgets.column(
+                widgets.heading("Something went wrong"),
+                widgets.label(advice),
                 self.details,
-                kit.row(None, self.copy, kit.button("Close", self.reject)),
+                widgets.row(None, self.copy, dialogs.button("Close", self.reject)),
                 spacing=12,
                 margin=20,
             )

@@ -31,14 +31,14 @@ class _Loop(qasync.QEventLoop):  # type: ignore[misc]
     def __init__(self, app: QCoreApplication) -> None:
         self._due: deque[asyncio.Handle] = deque()
         self._later: list[asyncio.TimerHandle] = []
-        self._dead = 0
-        self._awake = False
+        self._cancelled_timers = 0
+        self._run_is_scheduled = False
         self._soon, self._alarm = QTimer(), QTimer()
         for timer in (self._soon, self._alarm):
             timer.setSingleShot(True)
             timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._soon.timeout.connect(self._run_due)
-        self._alarm.timeout.connect(self._ring)
+        self._alarm.timeout.connect(self._queue_due_timers)
         super().__init__(app)
         # qasync's own starts ten threads at once, and they abort the process if left running.
         self.set_default_executor(ThreadPoolExecutor())
@@ -87,17 +87,17 @@ class _Loop(qasync.QEventLoop):  # type: ignore[misc]
 
     def _add_callback(self, handle: asyncio.Handle) -> asyncio.Handle:
         self._due.append(handle)
-        if not self._awake and not self.is_closed():
-            self._awake = True
+        if not self._run_is_scheduled and not self.is_closed():
+            self._run_is_scheduled = True
             self._soon.start(0)
         return handle
 
     def _timer_handle_cancelled(self, handle: asyncio.TimerHandle) -> None:
-        self._dead += 1
-        if self._dead > max(64, len(self._later) // 2):
+        self._cancelled_timers += 1
+        if self._cancelled_timers > max(64, len(self._later) // 2):
             self._later = [each for each in self._later if not each.cancelled()]
             heapq.heapify(self._later)
-            self._dead = 0
+            self._cancelled_timers = 0
 
     def _set_alarm(self) -> None:
         while self._later and self._later[0].cancelled():
@@ -106,18 +106,18 @@ class _Loop(qasync.QEventLoop):  # type: ignore[misc]
             wait = min(max(self._later[0].when() - self.time(), 0), LONGEST_WAIT)
             self._alarm.start(math.ceil(wait * 1000))
 
-    def _ring(self) -> None:
+    def _queue_due_timers(self) -> None:
         now = self.time()
         while self._later and self._later[0].when() <= now:
             self._add_callback(heapq.heappop(self._later))
         self._set_alarm()
 
     def _run_due(self) -> None:
-        # Qt also turns while this loop is stopped, and inside a task that called a dialog's
-        # exec(). A task would break in either place, so all wait.
+        # Qt also fires timers while this loop is stopped, and inside a task that called a
+        # dialog's exec(). asyncio cannot run a task in either case, so the callbacks wait.
         if not self.is_running() or asyncio.current_task(self) is not None:
             return
-        # Set beforehand, so that the rest go on if a plain callback opens a nested Qt loop.
+        # Started first, so that the other callbacks still run if one opens a nested Qt loop.
         self._soon.start(0)
         due, end = self._due, self.time() + SLICE
         try:
@@ -126,7 +126,7 @@ class _Loop(qasync.QEventLoop):  # type: ignore[misc]
                 if not handle.cancelled():
                     handle._run()
         finally:
-            self._awake = bool(due)
+            self._run_is_scheduled = bool(due)
             if due:
                 self._soon.start(0)
             else:

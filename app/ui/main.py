@@ -45,50 +45,52 @@ def run_tray(
         for number in (signal.SIGINT, signal.SIGTERM):
             with contextlib.suppress(NotImplementedError):
                 loop.add_signal_handler(number, ending.set)
-        life = loop.create_task(_live(home, keys, ending, background=background, demo=demo))
-        life.add_done_callback(lambda _: loop.stop())
-        # Qt may end the loop first, and then it runs again for the engine to stop.
-        while not life.done():
+        running = loop.create_task(
+            _run_single_instance(home, keys, ending, background=background, demo=demo)
+        )
+        running.add_done_callback(lambda _: loop.stop())
+        # Qt may end the loop when the session ends. It must then run again, to stop the engine.
+        while not running.done():
             loop.run_forever()
-    return life.result()
+    return running.result()
 
 
-async def _live(
+async def _run_single_instance(
     home: Home, keys: Keys | None, ending: asyncio.Event, *, background: bool, demo: bool
 ) -> int:
     instance = Instance(home.folder, "window")
     wanted = asyncio.Event()
-    words = {"show": wanted, "quit": ending}
+    commands = {"show": wanted, "quit": ending}
 
-    def hear(word: str) -> None:
-        if word in words:
-            words[word].set()
+    def on_command(command: str) -> None:
+        if command in commands:
+            commands[command].set()
 
     try:
-        if await _claim(instance, hear, "stay" if background else "show"):
+        if await _claim(instance, on_command, "stay" if background else "show"):
             if not background or not QSystemTrayIcon.isSystemTrayAvailable():
                 wanted.set()
             await _serve(home, keys, wanted, ending, demo=demo)
     except Exception as error:
         # The windowed program has no other way to say why it will not start.
-        await crash.last_words(error, ending)
+        await crash.show_fatal_error(error, ending)
         raise
     finally:
         instance.release()
     return 0
 
 
-async def _claim(instance: Instance, hear: Callable[[str], None], word: str) -> bool:
-    """False once another process has heard the word. One that is starting or ending hears none."""
+async def _claim(instance: Instance, on_command: Callable[[str], None], command: str) -> bool:
+    """False once another process has taken the command. One that is starting or ending does not."""
     if sys.platform == "win32":
         import ctypes
 
-        # Or the first process's window would only flash in the taskbar.
+        # Without this, the first process's window would only flash in the taskbar.
         ctypes.windll.user32.AllowSetForegroundWindow(-1)
     for _ in range(CLAIM_TRIES):
-        if await instance.claim(hear):
+        if await instance.claim(on_command):
             return True
-        if await instance.tell(word):
+        if await instance.tell(command):
             return False
         await asyncio.sleep(0.1)
     raise SettingsError("POS Catchup is running, but does not answer.", "Restart this PC.")
@@ -103,17 +105,17 @@ async def _serve(
     service = (await in_thread(_import_engine))(home, keys=keys)
     from app.ui.controller import Controller
 
-    # What has been imported stays for good, and going through it would stall each collection.
+    # Imported modules live until exit. Freezing them keeps each garbage collection short.
     gc.freeze()
     service.start()
-    shell = Controller(service, icon, demo=demo)
+    controller = Controller(service, icon, demo=demo)
     ends = [asyncio.ensure_future(event.wait()) for event in (ending, service.quit_asked)]
 
     async def show_when_wanted() -> None:
         while await wanted.wait():
             wanted.clear()
             with crash.reported():
-                shell.open()
+                controller.open_window()
 
     showing = asyncio.ensure_future(show_when_wanted())
     try:
@@ -121,7 +123,7 @@ async def _serve(
     finally:
         for task in (showing, *ends):
             task.cancel()
-        await shell.close()
+        await controller.close()
         await service.stop()
 
 

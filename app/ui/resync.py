@@ -13,7 +13,7 @@ from app.core.readings import DataType
 from app.core.request import manual_days
 from app.core.text import count, span_text
 from app.engine.service import Service
-from app.ui import kit
+from app.ui import dialogs, tasks, widgets
 from app.ui.day_picker import DayPicker
 from app.ui.resync_preview import Preview
 from app.ui.theme import Tone
@@ -24,7 +24,7 @@ LONGEST_UNASKED = 31
 
 
 def presets(today: date) -> dict[str, tuple[date, date]]:
-    """None takes in today, which is not over."""
+    """No preset includes today, because today is not over."""
     yesterday = today - timedelta(1)
     month_end = today.replace(day=1) - timedelta(1)
     return {
@@ -35,20 +35,20 @@ def presets(today: date) -> dict[str, tuple[date, date]]:
     }
 
 
-class ResyncDialog(kit.Dialog):
+class ResyncDialog(dialogs.Dialog):
     def __init__(self, service: Service, on_begun: Callable[[str], None]) -> None:
         today, sources = service.today, service.data.sources
         super().__init__(None, "Resync")
         self._service = service
         self._on_begun = on_begun
         self._reading: asyncio.Task[None] | None = None
-        self._typing = kit.once(self, TYPING_MS, self._read)
+        self._typing = widgets.single_shot_timer(self, TYPING_MS, self._read)
         self._choices: dict[QPushButton, tuple[date, date]] = {}
         quick = [self._choice(name, span) for name, span in presets(today).items()]
         gaps = [i for i in service.overview().attention if i.problem.cause is Cause.SUSPECTED_GAP]
         offers = [
-            kit.row(
-                kit.label("May be missing:", Tone.WARN, wrap=False),
+            widgets.row(
+                widgets.label("May be missing:", Tone.WARN, wrap=False),
                 self._choice(span_text(*span), span, gap.types),
                 None,
             )
@@ -58,30 +58,30 @@ class ResyncDialog(kit.Dialog):
         self.first, self.last = DayPicker("First day", today), DayPicker("Last day", today)
         for picker in (self.first, self.last):
             picker.textChanged.connect(self._changed)
-        self.length = kit.label(tone=Tone.MUTED, wrap=False)
+        self.length = widgets.label(tone=Tone.MUTED, wrap=False)
         self.types = {kind: QCheckBox(kind.label) for kind in DataType}
         for kind, box in self.types.items():
             box.setEnabled(kind in sources)
             box.toggled.connect(self._changed)
         self.preview = Preview(self.types)
-        self.warning = kit.label(tone=Tone.MUTED)
-        self.send = kit.button("Send", self._send, primary=True)
-        dates = kit.row(
-            kit.label("From", wrap=False),
+        self.warning = widgets.label(tone=Tone.MUTED)
+        self.send = dialogs.button("Send", self._send, primary=True)
+        dates = widgets.row(
+            widgets.label("From", wrap=False),
             self.first,
-            kit.label("to", wrap=False),
+            widgets.label("to", wrap=False),
             self.last,
             self.length,
             None,
         )
         self.setLayout(
-            kit.column(
-                kit.heading("Send days to BuyerKiosk again"),
-                kit.column(kit.row(*quick), *offers),
+            widgets.column(
+                widgets.heading("Send days to BuyerKiosk again"),
+                widgets.column(widgets.row(*quick), *offers),
                 dates,
                 self.preview,
                 self.warning,
-                kit.row(None, self.send, kit.button("Cancel", self.reject)),
+                widgets.row(None, self.send, dialogs.button("Cancel", self.reject)),
                 spacing=14,
                 margin=20,
             )
@@ -111,7 +111,7 @@ class ResyncDialog(kit.Dialog):
         self, name: str, span: tuple[date, date], types: Collection[DataType] = ()
     ) -> QPushButton:
         act = partial(self.choose, *span, types) if types else partial(self._set_span, *span)
-        button = kit.button(name, act)
+        button = dialogs.button(name, act)
         button.setCheckable(True)
         button.setAutoDefault(False)
         self._choices[button] = span
@@ -156,7 +156,7 @@ class ResyncDialog(kit.Dialog):
         self.preview.refuse(str(problem))
 
     def _read(self) -> None:
-        self._reading = kit.run(self, self._count(), self._refuse)
+        self._reading = tasks.run(self, self._count(), self._refuse)
 
     async def _count(self) -> None:
         outcomes = self._service.preview(*self.span, self._kinds)

@@ -12,7 +12,7 @@ from app.core.outcomes import Outcome, State
 from app.core.readings import DataType
 from app.core.text import count, day_text
 from app.core.totals import Totals
-from app.ui import kit, words
+from app.ui import formatting, widgets
 from app.ui.theme import Tone
 
 SHOW_MS = 100
@@ -33,24 +33,26 @@ class Preview(QFrame):
         self._boxes = boxes
         self._tallies: dict[DataType, _Tally] = {}
         self._days = 0
-        self._soon = kit.once(self, SHOW_MS, self.show_tallies)
+        self._soon = widgets.single_shot_timer(self, SHOW_MS, self.show_tallies)
         grid = QGridLayout()
         grid.setVerticalSpacing(10)
-        self.figures = {kind: [kit.label(wrap=False) for _ in range(3)] for kind in DataType}
-        titles = [kit.label(t, Tone.MUTED, wrap=False) for t in ("Days to send", "Lines", "Total")]
+        self.figures = {kind: [widgets.label(wrap=False) for _ in range(3)] for kind in DataType}
+        titles = [
+            widgets.label(t, Tone.MUTED, wrap=False) for t in ("Days to send", "Lines", "Total")
+        ]
         for row, labels in enumerate([titles, *self.figures.values()]):
             for column, label in enumerate(labels, 1):
                 grid.addWidget(label, row, column, Qt.AlignmentFlag.AlignRight)
                 grid.setColumnStretch(column, 1)
         for row, box in enumerate(boxes.values(), 1):
             grid.addWidget(box, row, 0)
-        self.progress = kit.progress_bar("Reading the store's data")
-        self.remarks = kit.label()
+        self.progress = widgets.progress_bar("Reading the store's data")
+        self.remarks = widgets.label()
         self.remarks.setAlignment(Qt.AlignmentFlag.AlignTop)
-        remarks = kit.scrolling(kit.column(self.remarks))
+        remarks = widgets.scrolling(widgets.column(self.remarks))
         remarks.setObjectName("clear")
         remarks.setMinimumHeight(self.fontMetrics().lineSpacing() * 3)
-        self.setLayout(kit.column(grid, self.progress, remarks, spacing=12, margin=16))
+        self.setLayout(widgets.column(grid, self.progress, remarks, spacing=12, margin=16))
 
     def begin(self, kinds: Collection[DataType], days: int) -> None:
         self._tallies = {kind: _Tally() for kind in kinds}
@@ -59,7 +61,7 @@ class Preview(QFrame):
 
     def refuse(self, reason: str) -> None:
         self.begin((), 0)
-        kit.say(self.remarks, reason, Tone.BAD)
+        widgets.set_text(self.remarks, reason, Tone.BAD)
 
     def add(self, day: date, kind: DataType, outcome: Outcome) -> None:
         tally = self._tallies[kind]
@@ -75,7 +77,7 @@ class Preview(QFrame):
         self._soon.stop()
         for kind, labels in self.figures.items():
             for label, text in zip(labels, self._texts(kind), strict=True):
-                kit.say(label, text, Tone.TEXT if kind in self._tallies else Tone.MUTED)
+                widgets.set_text(label, text, Tone.TEXT if kind in self._tallies else Tone.MUTED)
         read = sum(tally.states.total() for tally in self._tallies.values())
         whole = self._days * len(self._tallies)
         self.progress.setRange(0, max(whole, 1))
@@ -93,11 +95,13 @@ class Preview(QFrame):
             )
         ]
         if troubles:
-            kit.say(self.remarks, kit.breakable("\n".join(troubles)), Tone.WARN)
+            widgets.set_text(self.remarks, widgets.breakable("\n".join(troubles)), Tone.WARN)
         elif read < whole:
-            kit.say(self.remarks, "Reading the store's data… You need not wait.", Tone.MUTED)
+            widgets.set_text(
+                self.remarks, "Reading the store's data… You need not wait.", Tone.MUTED
+            )
         else:
-            kit.say(self.remarks, *self._conclusion())
+            widgets.set_text(self.remarks, *self._conclusion())
 
     def _conclusion(self) -> tuple[str, Tone]:
         tallies = self._tallies.values()
@@ -114,4 +118,4 @@ class Preview(QFrame):
         if not tally.states:
             return ["…", "", ""]
         lines = "" if kind is DataType.DAILY_CLOSE else f"{tally.totals.lines:,}"
-        return [f"{tally.states[State.SENT]:,}", lines, words.amount_text(kind, tally.totals)]
+        return [f"{tally.states[State.SENT]:,}", lines, formatting.amount_text(kind, tally.totals)]

@@ -1,19 +1,17 @@
 """The icon, its tooltip, its menu and its notifications."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from app.core.link import LinkState
+from app.engine.service import Service
 from app.engine.status.overview import Health, Overview
-from app.ui import kit, theme, words
-from app.ui.announcer import Announcement
+from app.ui import dialogs, formatting, theme, widgets
 from app.ui.icons import state_icon
-
-if TYPE_CHECKING:
-    from app.ui.controller import Controller
+from app.ui.navigation import Navigation
+from app.ui.notifications import Notification
 
 # Some desktops read a notification as markup, and others would show an escape as it is.
 _NO_MARKUP = str.maketrans(
@@ -22,25 +20,26 @@ _NO_MARKUP = str.maketrans(
 
 
 class Tray:
-    def __init__(self, icon: QSystemTrayIcon, shell: "Controller") -> None:
+    def __init__(self, icon: QSystemTrayIcon, service: Service, navigation: Navigation) -> None:
         self.icon = icon
         self.menu = QMenu()
-        self._shell = shell
+        self._service = service
+        self._navigation = navigation
         self._health: Health | None = None
-        self._announced: Announcement | None = None
+        self._last_notification: Notification | None = None
         self._lines = [self.menu.addAction("") for _ in range(3)]
         for line in self._lines:
             line.setEnabled(False)
         self.menu.addSeparator()
-        self.menu.setDefaultAction(self._add(f"Open {kit.APP_NAME}", shell.open))
+        self.menu.setDefaultAction(self._add(f"Open {widgets.APP_NAME}", navigation.open_window))
         self._working = [
-            self._add("Resync…", shell.resync),
-            self._add("Check now", shell.service.check_now),
-            self._add("Pause for an hour", shell.toggle_pause),
+            self._add("Resync…", navigation.open_resync),
+            self._add("Check now", service.check_now),
+            self._add("Pause for an hour", navigation.toggle_pause),
         ]
         self.menu.addSeparator()
-        self._add("Settings", shell.settings)
-        self._add("Quit", shell.ask_to_quit)
+        self._add("Settings", navigation.open_settings)
+        self._add("Quit", navigation.ask_to_quit)
         self.menu.aboutToShow.connect(theme.follow_system)
         icon.setContextMenu(self.menu)
         icon.activated.connect(self._activated)
@@ -50,32 +49,32 @@ class Tray:
         if overview.health is not self._health:
             self._health = overview.health
             self.icon.setIcon(state_icon(overview.health))
-        state = words.state_text(overview)
+        state = formatting.state_text(overview)
         lines = [state, "", ""]
         if overview.store:
             lines = [
                 f"{overview.store}: {state}",
-                words.last_sent_text(overview, self._shell.service),
+                formatting.last_sent_text(overview, self._service),
                 "" if overview.link is LinkState.CONNECTED else overview.link_text,
             ]
         for action, line in zip(self._lines, lines, strict=True):
             action.setText(line)
             action.setVisible(bool(line))
-        tip = "\n".join(filter(None, [kit.APP_NAME, *lines]))
+        tip = "\n".join(filter(None, [widgets.APP_NAME, *lines]))
         if tip != self.icon.toolTip():
             self.icon.setToolTip(tip)
         for action in self._working:
             action.setEnabled(overview.store is not None)
         self._working[-1].setText("Resume" if overview.paused_until else "Pause for an hour")
 
-    def announce(self, news: Announcement) -> None:
-        self._announced = news
-        icon = state_icon(Health.UP_TO_DATE if news.good else Health.ATTENTION)
-        self.icon.showMessage(news.title, news.body.translate(_NO_MARKUP), icon)
+    def announce(self, notification: Notification) -> None:
+        self._last_notification = notification
+        icon = state_icon(Health.UP_TO_DATE if notification.good else Health.ATTENTION)
+        self.icon.showMessage(notification.title, notification.body.translate(_NO_MARKUP), icon)
 
     def _add(self, text: str, act: Callable[[], object]) -> QAction:
         def triggered() -> None:
-            with kit.reporting(None):
+            with dialogs.showing_errors(None):
                 act()
 
         action = self.menu.addAction(text)
@@ -84,7 +83,9 @@ class Tray:
 
     def _activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
         if reason is not QSystemTrayIcon.ActivationReason.Context:
-            self._shell.open()
+            self._navigation.open_window()
 
     def _message_clicked(self) -> None:
-        self._shell.open(self._announced.request_id if self._announced else None)
+        self._navigation.open_window(
+            self._last_notification.request_id if self._last_notification else None
+        )

@@ -16,8 +16,8 @@ PULSE_MS = 10
 
 
 class Puppeteer:
-    def __init__(self, shell, watching):
-        self.shell = shell
+    def __init__(self, controller, watching):
+        self.controller = controller
         self.pulse = QTimer(timerType=Qt.TimerType.PreciseTimer, interval=PULSE_MS)
         self.pulse.timeout.connect(self.beat)
         self.watching = watching
@@ -30,7 +30,7 @@ class Puppeteer:
         self.longest, self.last = max(self.longest, now - self.last), now
 
     async def run(self):
-        while self.shell.service.overview().link != "connected":
+        while self.controller.service.overview().link != "connected":
             await asyncio.sleep(0.05)
         await asyncio.sleep(0.5)
         if self.watching:
@@ -41,7 +41,7 @@ class Puppeteer:
             await getattr(self, f"do_{order[0]}")(*order[1:])
 
     async def do_await(self, requests):
-        views = self.shell.service.views
+        views = self.controller.service.views
         while views.unfinished().get("queued") or len(views.requests()) < int(requests):
             await asyncio.sleep(0.25)
         assert not views.unfinished()
@@ -50,7 +50,7 @@ class Puppeteer:
 
     async def do_resync(self, first, last):
         """Sends with the preview under way, as someone in a hurry would."""
-        self.shell.resync((date.fromisoformat(first), date.fromisoformat(last)))
+        self.controller.open_resync((date.fromisoformat(first), date.fromisoformat(last)))
         await asyncio.sleep(1)
         [dialog] = [w for w in QApplication.topLevelWidgets() if hasattr(w, "send")]
         report("clicked", time.time())
@@ -58,10 +58,10 @@ class Puppeteer:
 
     async def do_browse(self):
         """Opens the window anew, and on each page scrolls through every list and searches."""
-        self.shell.window.close()
+        self.controller.window.close()
         await asyncio.sleep(0.2)
-        self.shell.open()
-        tabs = self.shell.window.tabs
+        self.controller.open_window()
+        tabs = self.controller.window.tabs
         for index in range(tabs.count()):
             await asyncio.sleep(0.3)
             tabs.setCurrentIndex(index)
@@ -79,8 +79,8 @@ class Puppeteer:
 def take_over(watching):
     begin = Controller.__init__
 
-    def begun(shell, *args, **options):
-        begin(shell, *args, **options)
-        shell.puppeteer = Puppeteer(shell, watching)
+    def begun(controller, *args, **options):
+        begin(controller, *args, **options)
+        controller.puppeteer = Puppeteer(controller, watching)
 
     Controller.__init__ = begun

@@ -23,24 +23,24 @@ from tests.support import loopback
 
 class Hands:
     @property
-    def shell(self):
+    def controller(self):
         return next((each for each in gc.get_objects() if type(each) is Controller), None)
 
     def windows(self):
         return [w.windowTitle() for w in QApplication.topLevelWidgets() if w.isVisible()]
 
     def menu(self, text):
-        next(a for a in self.shell.tray.menu.actions() if a.text() == text).trigger()
+        next(a for a in self.controller.tray.menu.actions() if a.text() == text).trigger()
 
     def press(self, text):
         found = (w for w in QApplication.allWidgets() if isinstance(w, QPushButton))
         next(button for button in found if button.text() == text and button.isVisible()).click()
 
     def icon_place(self):
-        return self.shell.tray.icon.geometry().topLeft().toTuple()
+        return self.controller.tray.icon.geometry().topLeft().toTuple()
 
     def close(self):
-        self.shell.window.close()
+        self.controller.window.close()
 
     def ask_to_close(self):
         """What Qt makes of an installer's WM_CLOSE."""
@@ -51,7 +51,7 @@ class Hands:
         QApplication.instance().metaObject().invokeMethod(QApplication.instance(), "aboutToQuit")
 
     def hang_sources(self):
-        for source in self.shell.service.data.sources.values():
+        for source in self.controller.service.data.sources.values():
             source.read = lambda days: threading.Event().wait()
 
     def crash(self, text):

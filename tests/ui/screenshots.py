@@ -19,7 +19,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
 from app.engine.status.overview import Health
-from app.ui import kit, theme
+from app.ui import dialogs, theme
 from app.ui.crash_dialog import CrashDialog
 from app.ui.icons import draw
 from app.ui.loop import make_loop
@@ -35,7 +35,7 @@ async def tour(world, snap):
     store.seed(server.db, set(store.open_days) - {world.ago(40), world.ago(41)})
     await world.start()
     await snap("empty", world.page("activity").window())
-    window = world.shell.window
+    window = world.controller.window
     await snap("no-attention", world.page("attention").window())
 
     for hours, first in ((-77, 290), (-53, 260), (-29, 230)):
@@ -47,7 +47,7 @@ async def tour(world, snap):
     await world.settled(await world.ask(30, 8))
     await says(world.page("activity"), "sold")
     await snap("main-window", window)
-    await snap("menu", world.shell.tray.menu)
+    await snap("menu", world.controller.tray.menu)
     world.menu("Resync…")
     await says(shown(ResyncDialog), "Ready to send")
     await snap("resync", shown(ResyncDialog))
@@ -64,8 +64,8 @@ async def tour(world, snap):
     await says(world.page("attention"), "may be missing")
     await snap("attention", window)
     press(window.attention, "Send the valid lines")
-    await snap("confirm", shown(kit.Notice))
-    press(shown(kit.Notice), "Go back")
+    await snap("confirm", shown(dialogs.Notice))
+    press(shown(dialogs.Notice), "Go back")
     world.page("activity").detail.days.selectRow(3)
     await snap("held", window)
     world.menu("Resync…")
@@ -76,7 +76,7 @@ async def tour(world, snap):
 
     await server.publish({"requestId": "another_stores", "category": "pc00"})
     server.faults.hold(after=30)
-    world.shell.open(await world.ask(330, 300))
+    world.controller.open_window(await world.ask(330, 300))
     await server.faults.wait_held()
     await snap("sending", window)
     await snap("calendar", world.page("calendar").window())
@@ -86,7 +86,7 @@ async def tour(world, snap):
     await says(window, "Everything that is set up works")
     await snap("support", window)
     world.menu("Quit")
-    await snap("quit", shown(kit.Notice))
+    await snap("quit", shown(dialogs.Notice))
     await snap("crash", CrashDialog("POS Catchup 1.0\n\nKeyError: 'sales'", fatal=False))
 
     await world.stop()
@@ -115,7 +115,7 @@ async def main(folder):
             return
         for dark in (False, True) if folder else (False,):
             theme.apply(dark=dark)
-            world.shell.refresh()
+            world.controller.refresh()
             await drawn()
             file = folder / f"{name}-{'dark' if dark else 'light'}" if folder else DOCS / name
             image = widget.grab().toImage()

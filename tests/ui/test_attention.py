@@ -7,7 +7,7 @@ from app.core.outcomes import State
 from app.engine.status.attention import Action
 from app.system.config import load_settings
 from app.system.keys import Key
-from app.ui import attention, kit
+from app.ui import attention, dialogs, tasks
 from app.ui.setup.settings import SettingsDialog
 from app.ui.setup.wizard import SetupWizard
 from tests.support.clocks import until
@@ -37,7 +37,7 @@ async def held(world, *codes):
     request_id = await world.ask(2, 2, "sales")
     await world.settled(request_id)
     world.menu("Open POS Catchup")
-    page = world.shell.window.attention
+    page = world.controller.window.attention
     await says(page, "held")
     return page, request_id
 
@@ -91,11 +91,11 @@ async def test_a_file_that_might_run_is_shown_in_its_folder_and_a_missing_one_is
 ):
     page, _ = await held(world, "BAG")
     (tmp_path / "sales.bat").touch()
-    kit.open_path(page, tmp_path / "sales.bat")
+    tasks.open_path(page, tmp_path / "sales.bat")
     await until(lambda: opened)
     assert opened == [QUrl.fromLocalFile(tmp_path)]
-    kit.open_path(page, tmp_path / "gone.csv")
-    await says(await until(lambda: shown(kit.Notice)), "gone.csv")
+    tasks.open_path(page, tmp_path / "gone.csv")
+    await says(await until(lambda: shown(dialogs.Notice)), "gone.csv")
 
 
 async def test_a_refused_key_is_mended_from_its_card(world):
@@ -157,7 +157,7 @@ async def test_settings_that_cannot_be_read_are_said_and_lead_to_settings(world)
     world.home.config.write_text("store = ")
     world.launch()
     world.menu("Open POS Catchup")
-    window = world.shell.window
+    window = world.controller.window
     await says(window, "config.toml cannot be read")
     assert not buttons(window)["Resync…"].isEnabled()
     press(window, "Open Settings")
@@ -190,6 +190,6 @@ async def test_a_card_leads_settings_that_are_already_open_to_its_key(world):
     world.menu("Settings")
     world.menu("Settings")
     dialog = await appears(SettingsDialog)
-    world.shell.settings(Key.ABLY)
+    world.controller.open_settings(Key.ABLY)
     await drawn()
     assert shown(SettingsDialog) is dialog and dialog.page is dialog.live

@@ -14,9 +14,9 @@ async def test_a_store_goes_from_first_run_to_a_server_that_has_every_day(world)
 
     world.launch()
     assert "Not set up" in world.icon.toolTip()
-    world.shell.open()
+    world.controller.open_window()
     await complete_wizard(await appears(SetupWizard), server, world.exports)
-    window = world.shell.window
+    window = world.controller.window
     await says(window, "Listening for BuyerKiosk's requests")
 
     # BuyerKiosk asks over Ably.
@@ -54,7 +54,7 @@ async def test_a_store_goes_from_first_run_to_a_server_that_has_every_day(world)
     before = len(server.posts)
     world.menu("Resync…")
     press(shown(ResyncDialog), "Send")
-    await says(world.shell.window, "Done: 21 sent")
+    await says(world.controller.window, "Done: 21 sent")
     assert len(server.posts) > before
     assert store.differences(server.db) == []
     assert [title for title, _ in world.icon.messages] == [

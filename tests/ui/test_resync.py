@@ -58,7 +58,7 @@ async def test_only_the_ticked_types_are_sent_and_a_close_is_warned_of(world):
     press(dialog, "Buys")
     assert "daily close replaces" not in words(dialog)
     press(dialog, "Send")
-    await says(world.shell.window, "Done: 1 sent")
+    await says(world.controller.window, "Done: 1 sent")
     assert [list(world.server.db.days(kind)) for kind in DataType] == [[world.ago(1)], [], []]
 
 

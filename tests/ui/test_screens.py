@@ -1,6 +1,5 @@
 """What holds for every screen."""
 
-import asyncio
 import zipfile
 
 import pytest
@@ -18,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.core.errors import SettingsError
-from app.ui import kit
+from app.ui import dialogs, tasks
 from app.ui.crash_dialog import CrashDialog
 from app.ui.resync import ResyncDialog
 from app.ui.setup.settings import SettingsDialog
@@ -59,9 +58,9 @@ OURS = {
         for name in ("activity", "attention", "calendar", "support")
     },
     "resync": by_menu("Resync…", ResyncDialog),
-    "quit": by_menu("Quit", kit.Notice),
-    "stop": by_button("activity", "Stop sending", kit.Notice),
-    "valid lines": by_button("attention", "Send the valid lines", kit.Notice),
+    "quit": by_menu("Quit", dialogs.Notice),
+    "stop": by_button("activity", "Stop sending", dialogs.Notice),
+    "valid lines": by_button("attention", "Send the valid lines", dialogs.Notice),
     "crash": crash_dialog,
 }
 SCREENS = {
@@ -146,7 +145,7 @@ async def test_the_support_bundle_is_saved_without_keys(world, tmp_path):
 async def test_closing_a_window_ends_the_work_that_it_began(world):
     await world.start()
     page = world.page("support")
-    task = kit.run(page, until(lambda: False))
+    task = tasks.run(page, until(lambda: False))
     page.window().close()
     await until(task.cancelled)
 
@@ -156,8 +155,8 @@ async def test_an_error_in_a_windows_work_is_shown_in_plain_words(world):
         raise SettingsError("<b>It</b> cannot be done.", "Try this.")
 
     await world.start()
-    await kit.run(world.page("support"), fail())
-    await says(shown(kit.Notice), "<b>It</b> cannot be done.\nTry this.")
+    await tasks.run(world.page("support"), fail())
+    await says(shown(dialogs.Notice), "<b>It</b> cannot be done.\nTry this.")
 
 
 @pytest.mark.parametrize("page", TABS)
@@ -167,25 +166,3 @@ async def test_the_window_cannot_be_shrunk_until_a_page_is_clipped(world, upload
     await drawn()
     assert window.height() >= window.minimumSizeHint().height()
     assert window.tabs.tabBar().width() >= window.tabs.tabBar().sizeHint().width()
-
-
-async def test_settings_are_built_a_page_at_a_time_and_can_be_abandoned(world):
-    await world.start()
-    world.menu("Settings")
-    while not (dialogs := _alive(SettingsDialog)) or not dialogs[0].pages:
-        await asyncio.sleep(0)
-    assert len(dialogs[0].pages) == 1 and not dialogs[0].isVisible()
-    await world.stop()
-    assert not _alive(SettingsDialog)
-
-
-async def test_a_page_of_the_window_is_built_when_it_is_first_looked_at(world):
-    await world.start()
-    window = world.page("activity").window()
-    assert not window.findChild(YearGrid)
-    world.page("calendar")
-    assert window.findChild(YearGrid)
-
-
-def _alive(kind):
-    return [widget for widget in QApplication.topLevelWidgets() if isinstance(widget, kind)]

@@ -7,10 +7,11 @@ from PySide6.QtWidgets import QSystemTrayIcon
 from app.core.errors import Cause, Problem
 from app.engine.status.attention import GRACE, standing
 from app.engine.status.overview import Health
-from app.ui import kit, theme
-from app.ui.announcer import MEMORY, SETTLE, Announcement, Announcer
+from app.ui import dialogs, theme
 from app.ui.icons import app_icon, draw, resource, state_icon
+from app.ui.notifications import SAME_PROBLEM_SECONDS, STARTUP_GRACE_SECONDS, Notification, Notifier
 from app.ui.resync import ResyncDialog
+from app.ui.theme import Tone
 from tests.support.clocks import until
 from tests.ui import artwork
 from tests.ui.world import answer, drawn, press, says, shown
@@ -59,44 +60,44 @@ def test_the_programs_icon_has_every_size(qapp):
 def test_every_tone_can_be_read_on_every_surface(qapp, dark):
     theme.apply(dark=dark)
     assert theme.is_dark() == dark
-    for tone in theme.Tone:
+    for tone in Tone:
         for surface in ("window", "card", "chosen"):
             assert contrast(theme.colour(tone), theme.colour(surface)) >= 4.5, (tone, surface)
 
 
 def test_500_identical_failures_are_announced_once():
-    announcer = Announcer()
+    notifier = Notifier()
     # The trouble leaves the list during each new try.
-    told = [announcer.troubles([BAD_KEY] * (n % 2), n * 30) for n in range(1000)]
+    told = [notifier.about_problems([BAD_KEY] * (n % 2), n * 30) for n in range(1000)]
     assert len(list(filter(None, told))) == 1
 
 
 def test_a_trouble_that_returns_much_later_is_announced_again():
-    announcer = Announcer()
-    assert announcer.troubles([BAD_KEY], 0)
-    assert not announcer.troubles([], MEMORY + 1)
-    assert announcer.troubles([BAD_KEY], MEMORY + 2)
+    notifier = Notifier()
+    assert notifier.about_problems([BAD_KEY], 0)
+    assert not notifier.about_problems([], SAME_PROBLEM_SECONDS + 1)
+    assert notifier.about_problems([BAD_KEY], SAME_PROBLEM_SECONDS + 2)
 
 
 def test_a_blip_after_a_start_or_a_wake_is_not_announced():
-    announcer = Announcer()
+    notifier = Notifier()
     for awoke in (0, 8 * 3600):
-        assert not announcer.troubles([DOWN], awoke)
-        assert not announcer.troubles([DOWN], awoke + 60)
-        assert not announcer.troubles([], awoke + SETTLE)
-    assert announcer.troubles([DOWN], awoke + SETTLE + 60)
+        assert not notifier.about_problems([DOWN], awoke)
+        assert not notifier.about_problems([DOWN], awoke + 60)
+        assert not notifier.about_problems([], awoke + STARTUP_GRACE_SECONDS)
+    assert notifier.about_problems([DOWN], awoke + STARTUP_GRACE_SECONDS + 60)
 
 
 def test_troubles_that_come_together_are_one_notification():
     other = standing(Problem(Cause.ABLY_KEY, "The Ably key was refused."))
-    assert "(and 1 more)" in Announcer().troubles([BAD_KEY, other], 0).body
+    assert "(and 1 more)" in Notifier().about_problems([BAD_KEY, other], 0).body
 
 
 async def test_the_tooltip_and_menu_give_the_store_the_state_and_the_last_success(world):
     await world.start()
     await until(lambda: world.icon.toolTip().endswith("pc80586: Up to date\nNothing sent yet"))
     await world.settled(await world.ask(3, 2))
-    lines = [a.text() for a in world.shell.tray.menu.actions() if a.isVisible() and a.text()]
+    lines = [a.text() for a in world.controller.tray.menu.actions() if a.isVisible() and a.text()]
     assert lines[0] == "pc80586: Up to date" and lines[1].startswith("Last sent today at ")
     assert lines[1] in world.icon.toolTip()
     assert lines[2:] == [
@@ -108,7 +109,7 @@ async def test_the_tooltip_and_menu_give_the_store_the_state_and_the_last_succes
         "Quit",
     ]
     assert world.icon.messages == []
-    assert world.shell.window is None
+    assert world.controller.window is None
 
 
 async def test_without_an_ably_key_the_tray_says_that_live_requests_are_off(world):
@@ -144,7 +145,7 @@ async def test_stalled_work_changes_the_icon_and_is_announced_once_it_has_lasted
     assert world.icon.messages == []
     for _ in range(int(GRACE / 60) + 3):
         world.clock.ahead += 60
-        world.shell.refresh()
+        world.controller.refresh()
     assert "Needs attention" in world.icon.toolTip()
     assert len(world.icon.messages) == 1
 
@@ -165,14 +166,14 @@ async def test_a_resync_with_a_held_day_is_never_announced_as_finished(world):
     press(shown(ResyncDialog), "Send")
     await until(lambda: any("Resync" in title for title, _ in world.icon.messages))
     assert dict(world.icon.messages)["Resync is not complete"].endswith("1 held, 20 sent")
-    world.shell.window.close()
+    world.controller.window.close()
     world.icon.messageClicked.emit()
-    await says(world.shell.window.activity, "1 held, 20 sent")
+    await says(world.controller.window.activity, "1 held, 20 sent")
 
 
 async def test_a_notification_carries_no_markup(world):
     await world.start()
-    world.shell.tray.announce(Announcement("Title", "<a href='x'>file</a>.csv"))
+    world.controller.tray.announce(Notification("Title", "<a href='x'>file</a>.csv"))
     assert not {"<", ">"} & set(world.icon.messages[0][1])
 
 
@@ -180,10 +181,10 @@ async def test_a_click_on_the_icon_opens_one_window_which_is_freed_on_closing(wo
     await world.start()
     for reason in ("Trigger", "DoubleClick"):
         world.icon.activated.emit(QSystemTrayIcon.ActivationReason[reason])
-    window = world.shell.window
+    window = world.controller.window
     assert shown(type(window)) is window
     window.close()
-    await until(lambda: world.shell.window is None)
+    await until(lambda: world.controller.window is None)
 
 
 async def test_quit_asks_first(world):
@@ -191,7 +192,7 @@ async def test_quit_asks_first(world):
     world.menu("Quit")
     world.menu("Quit")
     answer("Cancel")
-    assert not world.service.quit_asked.is_set() and not shown(kit.Notice)
+    assert not world.service.quit_asked.is_set() and not shown(dialogs.Notice)
     world.menu("Quit")
     answer("Quit")
     assert world.service.quit_asked.is_set()

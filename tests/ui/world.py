@@ -26,7 +26,7 @@ from app.practice.server import PracticeServer
 from app.practice.store import TIMEZONE, generate_store, write_config
 from app.system.home import Home
 from app.system.keys import Key, MemoryKeys
-from app.ui import kit
+from app.ui import dialogs
 from app.ui.controller import Controller
 from app.ui.window import TABS
 from tests.support.clocks import until
@@ -63,7 +63,7 @@ class World:
         self.store.write_csv(self.exports)
         self.keys = MemoryKeys({})
         self.kinds = tuple(DataType)
-        self.service = self.shell = None
+        self.service = self.controller = None
 
     def ago(self, days):
         return self.today - timedelta(days)
@@ -77,7 +77,7 @@ class World:
         self.service = Service(self.home, keys=self.keys, clock=self.clock, rng=random.Random(0))
         self.service.start()
         self.icon = Icon()
-        self.shell = Controller(self.service, self.icon)
+        self.controller = Controller(self.service, self.icon)
 
     async def start(self, **settings):
         """Set up, running and listening. It sends nothing unasked."""
@@ -89,10 +89,10 @@ class World:
         await until(lambda: self.service.overview().link is LinkState.CONNECTED)
 
     async def stop(self):
-        if self.shell:
-            await self.shell.close()
+        if self.controller:
+            await self.controller.close()
             await self.service.stop()
-            self.shell = None
+            self.controller = None
         for widget in QApplication.topLevelWidgets():
             if widget.isVisible():
                 widget.close()
@@ -108,7 +108,7 @@ class World:
 
     async def settled(self, request_id):
         await until(lambda: not self.service.views.request(request_id).sending)
-        self.shell.refresh()
+        self.controller.refresh()
         return self.service.views.request(request_id)
 
     def sales_file(self, ago):
@@ -123,19 +123,19 @@ class World:
         file.write_text("\n".join([header, *rows, bad, ""]), "utf-8")
 
     def menu(self, text):
-        action = next(a for a in self.shell.tray.menu.actions() if a.text() == text)
-        menu = self.shell.tray.menu
+        action = next(a for a in self.controller.tray.menu.actions() if a.text() == text)
+        menu = self.controller.tray.menu
         menu.popup(QPoint(0, 0))
         QTest.mouseClick(menu, Qt.MouseButton.LeftButton, pos=menu.actionGeometry(action).center())
 
     def page(self, name):
         """Open the window, and click on a page's tab."""
         self.menu("Open POS Catchup")
-        window = self.shell.window
+        window = self.controller.window
         bar = window.tabs.tabBar()
         spot = bar.tabRect(list(TABS).index(name)).center()
         QTest.mouseClick(bar, Qt.MouseButton.LeftButton, pos=spot)
-        self.shell.refresh()
+        self.controller.refresh()
         page = getattr(window, name)
         assert page.isVisible()
         return page
@@ -175,7 +175,7 @@ def press(widget, text):
 
 
 def answer(text):
-    press(shown(kit.Notice), text)
+    press(shown(dialogs.Notice), text)
 
 
 def save_to(file):

@@ -16,7 +16,7 @@ from app.core.totals import Totals
 from app.engine.journal.queries import JobView, RequestView
 from app.engine.service import Service
 from app.system.threads import in_thread
-from app.ui import kit, words
+from app.ui import dialogs, formatting, tasks, widgets
 from app.ui.activity.entry import origin_text
 from app.ui.activity.table import LazyTable
 from app.ui.theme import Tone, colour
@@ -41,22 +41,22 @@ class Detail(QFrame):
         self.request: RequestView | None = None
         self._service = service
         self._summing: asyncio.Task[None] | None = None
-        self.title = kit.heading(scale=1.25)
-        self.about = kit.label(tone=Tone.MUTED, selectable=True)
-        self.result = kit.label()
-        self.totals = kit.label(tone=Tone.MUTED)
-        self.progress = kit.progress_bar("Progress")
+        self.title = widgets.heading(scale=1.25)
+        self.about = widgets.label(tone=Tone.MUTED, selectable=True)
+        self.result = widgets.label()
+        self.totals = widgets.label(tone=Tone.MUTED)
+        self.progress = widgets.progress_bar("Progress")
         self.days = LazyTable("Days", len(_COLUMNS), self._fetch, _cells)
         self._lay_out_days()
-        self.notes = kit.text_box("Notes")
+        self.notes = widgets.text_box("Notes")
         self.notes.setFixedHeight(self.fontMetrics().lineSpacing() * 4 + 12)
-        self._retry = kit.button("Try again", lambda: service.retry(self._id))
-        self._cancel = kit.button("Stop sending", self._ask_to_cancel)
-        self._copy = kit.button("Copy ID", self._copy_id)
-        self._export = kit.button("Export CSV…", self._ask_to_export)
-        top = kit.column(self.title, self.about, self.result, self.totals, spacing=4)
-        buttons = kit.row(self._retry, self._cancel, None, self._copy, self._export)
-        layout = kit.column(top, self.progress, self.days, self.notes, None, buttons, margin=16)
+        self._retry = dialogs.button("Try again", lambda: service.retry(self._id))
+        self._cancel = dialogs.button("Stop sending", self._ask_to_cancel)
+        self._copy = dialogs.button("Copy ID", self._copy_id)
+        self._export = dialogs.button("Export CSV…", self._ask_to_export)
+        top = widgets.column(self.title, self.about, self.result, self.totals, spacing=4)
+        buttons = widgets.row(self._retry, self._cancel, None, self._copy, self._export)
+        layout = widgets.column(top, self.progress, self.days, self.notes, None, buttons, margin=16)
         layout.setStretchFactor(self.days, 1000)
         self.setLayout(layout)
 
@@ -76,10 +76,12 @@ class Detail(QFrame):
         if old is None or (old.request_id, old.refusal) != (request.request_id, request.refusal):
             self.days.show_rows(0)
             self.days.scrollToTop()
-        self.title.setText(words.request_title(request))
-        about = [origin_text(request, self._service.clock.now()), kit.shorten(self._id, 44)]
+        self.title.setText(formatting.request_title(request))
+        about = [origin_text(request, self._service.clock.now()), widgets.shorten(self._id, 44)]
         self.about.setText("\n".join(["  ·  ".join(about), *request.notes]))
-        kit.say(self.result, request.refusal or request.result, words.request_tone(request))
+        widgets.set_text(
+            self.result, request.refusal or request.result, formatting.request_tone(request)
+        )
         self.progress.setVisible(request.sending)
         self.progress.setRange(0, max(request.total, 1))
         self.progress.setValue(request.done)
@@ -98,7 +100,7 @@ class Detail(QFrame):
             if self._summing:
                 self._summing.cancel()
             if request.total and not request.sending:
-                self._summing = kit.run(self, self._sum(request), lambda _: None)
+                self._summing = tasks.run(self, self._sum(request), lambda _: None)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.isVisible():
@@ -121,7 +123,7 @@ class Detail(QFrame):
     async def _jobs(self, request: RequestView) -> AsyncIterator[JobView]:
         """In slices, between which the window and the uploads go on."""
         for offset in range(0, request.total, SLICE):
-            await kit.breathe()
+            await tasks.yield_to_qt()
             for job in self._service.views.jobs(request.request_id, offset, SLICE):
                 yield job
 
@@ -131,16 +133,16 @@ class Detail(QFrame):
             totals = job.outcome.totals
             if job.kind and totals and job.outcome.state in (State.SENT, State.PARTIAL):
                 sums[job.kind] = sums.get(job.kind, Totals()) + totals
-        parts = [f"{k.label} {words.amount_text(k, sums[k])}" for k in DataType if k in sums]
+        parts = [f"{k.label} {formatting.amount_text(k, sums[k])}" for k in DataType if k in sums]
         self.totals.setText("  ·  ".join(parts))
         self.totals.setVisible(bool(parts))
 
     def _copy_id(self) -> None:
         QApplication.clipboard().setText(self._id)
-        kit.acknowledge(self._copy, "Copied")
+        widgets.acknowledge(self._copy, "Copied")
 
     def _ask_to_cancel(self) -> None:
-        kit.confirm(
+        dialogs.confirm(
             self.window(),
             f"Stop sending {self.title.text()}?",
             "What has been sent stays with BuyerKiosk. The rest is left until someone asks again.",
@@ -153,11 +155,11 @@ class Detail(QFrame):
         request = self.request
         assert request
         name = re.sub(r"[^A-Za-z0-9_-]+", "_", request.request_id)[:80]
-        kit.save_as(
+        dialogs.save_as(
             self.window(),
             "Export as CSV",
             f"{name}.csv",
-            lambda file: kit.run(self, self._write(request, file)),
+            lambda file: tasks.run(self, self._write(request, file)),
         )
 
     async def _write(self, request: RequestView, file: Path) -> None:
@@ -165,7 +167,7 @@ class Detail(QFrame):
 
         jobs = [job async for job in self._jobs(request)]
         await in_thread(partial(export_csv, file, [(request.request_id, jobs)]))
-        kit.acknowledge(self._export, "Saved")
+        widgets.acknowledge(self._export, "Saved")
 
 
 def _remarks(job: JobView) -> list[str]:
@@ -191,5 +193,5 @@ def _cells(job: JobView) -> list[QTableWidgetItem]:
         result += f", {count(len(outcome.notes), 'note')}"
     texts = [day_text(job.day) if job.day else "", job.label, result, *figures]
     cells = [_cell(column, text) for column, text in enumerate(texts)]
-    cells[2].setForeground(colour(words.TONES[outcome.state]))
+    cells[2].setForeground(colour(formatting.TONES[outcome.state]))
     return cells

@@ -7,7 +7,7 @@ from PySide6.QtGui import QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from app.engine.journal.queries import RequestView
-from app.ui import kit, words
+from app.ui import formatting, widgets
 from app.ui.activity.table import LazyTable
 from app.ui.theme import Tone, colour
 
@@ -20,7 +20,7 @@ def entry_height(metrics: QFontMetrics) -> int:
 
 
 def origin_text(request: RequestView, now: float) -> str:
-    return f"{request.origin.label}, {words.when_text(request.received_at, now)}"
+    return f"{request.origin.label}, {formatting.when_text(request.received_at, now)}"
 
 
 class EntryDelegate(QStyledItemDelegate):
@@ -39,7 +39,7 @@ class EntryDelegate(QStyledItemDelegate):
         if request is None:
             return
         box = self._table.visualRect(index)
-        font, tone = self._table.font(), words.request_tone(request)
+        font, tone = self._table.font(), formatting.request_tone(request)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self._table.selectionModel().isSelected(index):
@@ -52,7 +52,7 @@ class EntryDelegate(QStyledItemDelegate):
         painter.setBrush(colour(tone))
         painter.drawEllipse(box.x() + _PAD, line.center().y() - 3, 8, 8)
         for text, ink, face in (
-            (words.request_title(request), Tone.TEXT, kit.strong(font)),
+            (formatting.request_title(request), Tone.TEXT, widgets.bold(font)),
             (origin_text(request, self._now()), Tone.MUTED, font),
             (request.result, Tone.MUTED if tone is Tone.GOOD else tone, font),
         ):

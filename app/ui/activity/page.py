@@ -8,7 +8,7 @@ from app.core.errors import AppError
 from app.engine.journal.queries import RequestView
 from app.engine.service import Service
 from app.engine.status.overview import Overview
-from app.ui import kit, words
+from app.ui import formatting, widgets
 from app.ui.activity.detail import Detail
 from app.ui.activity.entry import EntryDelegate, entry_height, origin_text
 from app.ui.activity.table import LazyTable
@@ -29,7 +29,7 @@ class ActivityPage(QWidget):
         self.search.setAccessibleName("Search")
         self.search.setClearButtonEnabled(True)
         self.search.setMaxLength(200)
-        typing = kit.once(self, TYPING_MS, self._searched)
+        typing = widgets.single_shot_timer(self, TYPING_MS, self._searched)
         self.search.textChanged.connect(lambda: typing.start())
 
         self.list = LazyTable("Requests", 1, self._fetch, self._cells)
@@ -40,13 +40,13 @@ class ActivityPage(QWidget):
         self.list.verticalHeader().setDefaultSectionSize(entry_height(self.fontMetrics()))
         self.list.picked.connect(self._pick)
         self.list.verticalScrollBar().valueChanged.connect(self._mark)
-        side = kit.card(self.search, self.list, margin=8)
+        side = widgets.card(self.search, self.list, margin=8)
         side.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 30 + 90)
 
         self.detail = Detail(service)
         self.detail.days.picked.connect(lambda: self._pick(self.detail.request))
-        self.empty = kit.Blank()
-        self.setLayout(kit.row(side, self.detail, self.empty, spacing=12))
+        self.empty = widgets.EmptyState()
+        self.setLayout(widgets.row(side, self.detail, self.empty, spacing=12))
         self.setContentsMargins(0, 14, 0, 0)
 
     def reveal(self, request_id: str) -> None:
@@ -71,7 +71,7 @@ class ActivityPage(QWidget):
         self.detail.setVisible(request is not None)
         if request:
             self.detail.show_request(request)
-        elif self._words:
+        elif self._search_text:
             self.empty.say("Nothing matches", "Try part of an ID, a type, or a day.")
         else:
             detail = "When BuyerKiosk asks for missing days, or you resync some, they appear here."
@@ -79,25 +79,27 @@ class ActivityPage(QWidget):
         self._mark()
 
     @property
-    def _words(self) -> str:
+    def _search_text(self) -> str:
         return self.search.text().strip()
 
     def _count(self) -> int:
-        """Counting reads the whole log. It changes with a new request, or slowly by pruning."""
+        """Counting reads the whole log, so it is redone only for a new request, or each minute."""
         views = self._service.views
         newest = [(request.request_id, request.received_at) for request in views.requests(limit=1)]
-        basis = (self._words, newest, self._service.clock.now() // 60)
+        basis = (self._search_text, newest, self._service.clock.now() // 60)
         if basis != self._counted[0]:
-            self._counted = basis, views.request_count(self._words)
+            self._counted = basis, views.request_count(self._search_text)
         return self._counted[1]
 
     def _fetch(self, offset: int, limit: int) -> list[RequestView]:
-        return self._service.views.requests(self._words, offset, limit)
+        return self._service.views.requests(self._search_text, offset, limit)
 
     def _cells(self, request: RequestView) -> list[QTableWidgetItem]:
         """The delegate draws the entry; this text is for a screen reader."""
         origin = origin_text(request, self._service.clock.now())
-        return [QTableWidgetItem(f"{words.request_title(request)}. {origin}. {request.result}")]
+        return [
+            QTableWidgetItem(f"{formatting.request_title(request)}. {origin}. {request.result}")
+        ]
 
     def _mark(self) -> None:
         shown = self.detail.request

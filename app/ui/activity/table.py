@@ -17,7 +17,7 @@ _T = TypeVar("_T")
 
 
 class LazyTable(QTableWidget, Generic[_T]):
-    # A person moved to a row.
+    # Emitted when a person, not the code, selects a row.
     picked = Signal(object)
 
     def __init__(

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from app.core.readings import DataType, Sample
 from app.core.text import plain
-from app.ui import kit
+from app.ui import widgets
 from app.ui.setup.controls import Choice, More, action, field, line
 
 _ACROSS = 4
@@ -82,8 +82,8 @@ class Columns(QWidget):
         self.reset = action("Match the columns afresh", self._reset)
         note = "Other numbers go under their own names. Add a field to send one under another."
         adding = [field(self.new_name, note, self.add)] if kind is DataType.DAILY_CLOSE else []
-        self.more = More("More columns", self._rare, *adding, kit.row(self.reset, None))
-        self.setLayout(kit.column(self._usual, self.more, spacing=4))
+        self.more = More("More columns", self._rare, *adding, widgets.row(self.reset, None))
+        self.setLayout(widgets.column(self._usual, self.more, spacing=4))
 
     def values(self) -> dict[str, str]:
         """The date goes under the name that the settings file has for it."""

@@ -20,22 +20,22 @@ from PySide6.QtWidgets import (
 )
 
 from app.core.errors import Problem
-from app.ui import kit
-from app.ui.kit import Tone
+from app.ui import dialogs, widgets
 from app.ui.setup.wording import on_screen
+from app.ui.theme import Tone
 
 _MARKS = {Tone.GOOD: "✓", Tone.BUSY: "…", Tone.WARN: "!", Tone.BAD: "✕"}
 
 
 def text(words: str = "", tone: Tone = Tone.TEXT) -> QLabel:
     """A label that a long path or name cannot stretch the page with."""
-    made = kit.label(words, tone, selectable=True)
+    made = widgets.label(words, tone, selectable=True)
     made.setMinimumWidth(1)
     return made
 
 
 def hint(words: str) -> QLabel:
-    return kit.label(words, Tone.MUTED)
+    return widgets.label(words, Tone.MUTED)
 
 
 def line(name: str, value: object = None, example: str = "") -> QLineEdit:
@@ -60,29 +60,29 @@ def option(words: str) -> QRadioButton:
 
 
 def action(words: str, on_click: Callable[[], object], name: str = "") -> QPushButton:
-    made = kit.button(words, on_click)
+    made = dialogs.button(words, on_click)
     made.setAccessibleName(name or words)
     return made
 
 
-def group(*parts: kit.Part, spacing: int = 8, indent: int = 0) -> QWidget:
+def group(*parts: widgets.Part, spacing: int = 8, indent: int = 0) -> QWidget:
     made = QWidget()
-    layout = kit.column(*parts, spacing=spacing)
+    layout = widgets.column(*parts, spacing=spacing)
     layout.setContentsMargins(indent, 0, 0, 0)
     made.setLayout(layout)
     return made
 
 
-def field(control: QWidget, note: str = "", *beside: kit.Part) -> QWidget:
+def field(control: QWidget, note: str = "", *beside: widgets.Part) -> QWidget:
     """A control under its name, with any buttons beside it and a note below."""
-    caption = kit.label(control.accessibleName(), wrap=False)
+    caption = widgets.label(control.accessibleName(), wrap=False)
     control.setAccessibleDescription(note)
-    return group(caption, kit.row(control, *beside), *([hint(note)] if note else []), spacing=4)
+    return group(caption, widgets.row(control, *beside), *([hint(note)] if note else []), spacing=4)
 
 
 def even(*parts: QWidget) -> QLayout:
     """A row of equal widths."""
-    layout = kit.row(spacing=16)
+    layout = widgets.row(spacing=16)
     for part in parts:
         layout.addWidget(part, 1, Qt.AlignmentFlag.AlignTop)
     return layout
@@ -118,7 +118,7 @@ class Choice(QComboBox):
 class More(QWidget):
     """Rare settings, tucked away behind a button."""
 
-    def __init__(self, words: str, *parts: kit.Part, shown: bool = False) -> None:
+    def __init__(self, words: str, *parts: widgets.Part, shown: bool = False) -> None:
         super().__init__()
         self._words = words
         self._inside = group(*parts, spacing=14)
@@ -127,7 +127,7 @@ class More(QWidget):
             "QPushButton { background: none; border: 1px solid transparent; padding: 3px 2px;"
             " color: palette(link); } QPushButton:focus { border-color: palette(link); }"
         )
-        self.setLayout(kit.column(kit.row(self.toggle, None), self._inside))
+        self.setLayout(widgets.column(widgets.row(self.toggle, None), self._inside))
         self.reveal(shown)
 
     def reveal(self, shown: bool = True) -> None:
@@ -149,17 +149,17 @@ class More(QWidget):
 
 
 class Status(QWidget):
-    """How a test stands, told by a mark as well as by colour. It takes no room until it speaks."""
+    """A test's result, shown by a symbol as well as by color. It is hidden while it has no text."""
 
     def __init__(self) -> None:
         super().__init__()
         self.tone: Tone | None = None
-        self._mark = kit.heading("", 1, wrap=False)
+        self._mark = widgets.heading("", 1, wrap=False)
         self._mark.setFixedWidth(16)
         self._mark.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter)
         self._words = text()
         self._words.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.setLayout(kit.row(self._mark, self._words, spacing=6))
+        self.setLayout(widgets.row(self._mark, self._words, spacing=6))
         self.hide()
 
     def text(self) -> str:
@@ -167,8 +167,8 @@ class Status(QWidget):
 
     def say(self, words: str, tone: Tone) -> None:
         self.tone = tone
-        kit.say(self._mark, _MARKS[tone], tone)
-        kit.say(self._words, kit.breakable(words), tone)
+        widgets.set_text(self._mark, _MARKS[tone], tone)
+        widgets.set_text(self._words, widgets.breakable(words), tone)
         self.show()
 
     def fail(self, problem: Problem) -> None:

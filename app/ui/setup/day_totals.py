@@ -11,10 +11,10 @@ from app.core.readings import DataType
 from app.core.text import count, day_text, money, plain
 from app.core.totals import Totals
 from app.engine.store_data import StoreData
-from app.ui import kit
-from app.ui.kit import Tone
+from app.ui import tasks, widgets
 from app.ui.setup.controls import Choice, Status, text
 from app.ui.setup.wording import on_screen
+from app.ui.theme import Tone
 
 _SHOWN_NOTES = 2
 
@@ -39,12 +39,14 @@ class DayTotals(QWidget):
         self.day.setFixedWidth(self.fontMetrics().horizontalAdvance("Wed, May 28, 2026") + 48)
         self.day.activated.connect(self._day_chosen)
         self.figures = text()
-        self.figures.setFont(kit.strong(self.font()))
+        self.figures.setFont(widgets.bold(self.font()))
         self.status = Status()
         self.notes = text(tone=Tone.MUTED)
-        top = kit.row(kit.label("Totals for", wrap=False), self.day, spacing=12)
+        top = widgets.row(widgets.label("Totals for", wrap=False), self.day, spacing=12)
         top.addWidget(self.figures, 1)
-        self.setLayout(kit.column(kit.card(top, self.status, self.notes, spacing=6, margin=10)))
+        self.setLayout(
+            widgets.column(widgets.card(top, self.status, self.notes, spacing=6, margin=10))
+        )
 
     async def fill(self, data: StoreData, days: Collection[date], today: date) -> None:
         """Starts on the day last chosen, or else on the newest that has ended."""
@@ -66,7 +68,7 @@ class DayTotals(QWidget):
         if self._adding:
             self._adding.cancel()
         if self._data:
-            self._adding = kit.run(self, self._add_up(self._data), self.status.fail)
+            self._adding = tasks.run(self, self._add_up(self._data), self.status.fail)
 
     async def _add_up(self, data: StoreData) -> None:
         self.figures.setText("Adding up…")

@@ -60,7 +60,7 @@ class Draft:
         self._allowed = set(_destinations(self.saved)) if self.saved else set()
 
     def follow(self, collect: Callable[[], Table]) -> None:
-        """`collect` gives what the pages hold, which at this moment nobody has touched."""
+        """`collect` returns the pages' values. Call this before any edit, to record the start."""
         self._collect = collect
         self._untouched = collect()
 
@@ -101,7 +101,7 @@ class Draft:
         """The person has asked for the stored key to be tried where these settings send it."""
         self._allowed.update(pair for pair in _destinations(settings) if pair[0] is key)
 
-    async def require_leave(self, key: Key, settings: Settings) -> None:
+    async def require_consent(self, key: Key, settings: Settings) -> None:
         """Raises SettingsError if these settings would send a stored key somewhere new."""
         if (typed := self.typed.get(key, "")) != "":
             if typed:
@@ -113,7 +113,7 @@ class Draft:
 
     async def secret(self, key: Key, settings: Settings) -> str | None:
         """The key to use with these settings: the one typed, or else the one stored."""
-        await self.require_leave(key, settings)
+        await self.require_consent(key, settings)
         if (typed := self.typed.get(key, "")) != "":
             return typed and clean_secret(key, typed)
         return await self.stored(key)

@@ -15,13 +15,13 @@ from app.core.totals import Totals
 from app.engine.preview import first_catchup
 from app.engine.store_data import StoreData, ask
 from app.system.keys import Key
-from app.ui import kit
-from app.ui.kit import Tone
+from app.ui import widgets
 from app.ui.setup.controls import Status, action, group, text
 from app.ui.setup.day_totals import totals_text
 from app.ui.setup.draft import Draft
 from app.ui.setup.page import Page
 from app.ui.setup.wording import on_screen
+from app.ui.theme import Tone
 
 
 class ForecastPage(Page):
@@ -36,9 +36,9 @@ class ForecastPage(Page):
         grid.setColumnStretch(1, 1)
         for row, kind in enumerate(DataType):
             about = group(self.days[kind], self.totals[kind], self.warnings[kind], spacing=2)
-            grid.addWidget(group(kit.heading(kind.label, 1, wrap=False), None), row, 0)
+            grid.addWidget(group(widgets.heading(kind.label, 1, wrap=False), None), row, 0)
             grid.addWidget(about, row, 1)
-        self._card = kit.card(grid)
+        self._card = widgets.card(grid)
         self.after = text()
         self.again = action("Work it out again", self.entered)
         self.lay_out(
@@ -48,7 +48,7 @@ class ForecastPage(Page):
             self.status,
             self._card,
             self.after,
-            kit.row(self.again, None),
+            widgets.row(self.again, None),
         )
 
     def entered(self) -> None:

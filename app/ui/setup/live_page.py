@@ -8,7 +8,7 @@ from app.core.errors import SettingsError
 from app.core.settings import Settings
 from app.engine.status.diagnostics import check_ably
 from app.system.keys import Key
-from app.ui import kit
+from app.ui import widgets
 from app.ui.setup.controls import More, action, field, group, hint, line, option
 from app.ui.setup.draft import Draft, Table
 from app.ui.setup.page import Page
@@ -41,9 +41,9 @@ class LivePage(Page):
             "Hear BuyerKiosk's requests",
             "BuyerKiosk asks for missing days through a service called Ably. "
             "Use whichever it gave you.",
-            kit.column(self.by_key, self.by_token, self.off),
+            widgets.column(self.by_key, self.by_token, self.off),
             group(*self._details.values()),
-            kit.row(self.test_button, None),
+            widgets.row(self.test_button, None),
             self.status,
             self.more,
         )
@@ -63,7 +63,7 @@ class LivePage(Page):
         }
 
     async def check(self) -> None:
-        await self.draft.require_leave(Key.ABLY, await self._settings())
+        await self.draft.require_consent(Key.ABLY, await self._settings())
 
     def trial(self, *, asked: bool) -> Coroutine[Any, Any, None] | None:
         return None if self.off.isChecked() else self._listen(asked)

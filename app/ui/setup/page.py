@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QWidget
 
 from app.core.errors import AppError
 from app.engine.status.diagnostics import Verdict
-from app.ui import kit
-from app.ui.kit import Tone
+from app.ui import tasks, widgets
 from app.ui.setup.controls import Status, hint
 from app.ui.setup.draft import Draft, Table
+from app.ui.theme import Tone
 
 
 class Page(QWidget):
@@ -29,9 +29,9 @@ class Page(QWidget):
         self.status = Status()
         self.testing: asyncio.Task[None] | None = None
 
-    def lay_out(self, title: str, lead: str, *parts: kit.Part, spacing: int = 16) -> None:
-        top = kit.column(kit.heading(title), *([hint(lead)] if lead else []), spacing=4)
-        self.setLayout(kit.column(top, *parts, None, spacing=spacing))
+    def lay_out(self, title: str, lead: str, *parts: widgets.Part, spacing: int = 16) -> None:
+        top = widgets.column(widgets.heading(title), *([hint(lead)] if lead else []), spacing=4)
+        self.setLayout(widgets.column(top, *parts, None, spacing=spacing))
 
     def values(self) -> Table:
         """This page's part of config.toml."""
@@ -56,7 +56,7 @@ class Page(QWidget):
         self.forget_test()
         if trial := self.trial(asked=asked):
             self.status.say("Testing", Tone.BUSY)
-            self.testing = kit.run(self, self._run(trial))
+            self.testing = tasks.run(self, self._run(trial))
             self.testing.add_done_callback(lambda _: trial.close())
 
     def forget_test(self) -> None:

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
 from app.core.readings import DataType, Sample
 from app.core.text import plain
-from app.ui import kit
-from app.ui.kit import Tone
+from app.ui import theme
+from app.ui.theme import Tone
 
 _SHOWN_ROWS = 4
 _STYLE = """
@@ -32,7 +32,7 @@ class Rows(QTableWidget):
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
-        self.setStyleSheet(_STYLE.format(edge=kit.colour("edge").name()))
+        self.setStyleSheet(_STYLE.format(edge=theme.colour("edge").name()))
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.verticalHeader().hide()
@@ -55,7 +55,7 @@ class Rows(QTableWidget):
             for column, (header, cell) in enumerate(zip(sample.headers, cells, strict=False)):
                 item = QTableWidgetItem(plain(cell))
                 if header not in used:
-                    item.setForeground(kit.colour(Tone.MUTED))
+                    item.setForeground(theme.colour(Tone.MUTED))
                 self.setItem(row, column, item)
         self.resizeColumnsToContents()
         self._fit()
@@ -65,7 +65,7 @@ class Rows(QTableWidget):
         self._fit()
 
     def _fit(self) -> None:
-        """To a whole number of rows."""
+        """Set the height to a whole number of rows."""
         rows = min(self.rowCount(), _SHOWN_ROWS) * self.verticalHeader().defaultSectionSize()
         wide = self.horizontalHeader().length() > self.viewport().width()
         bar = self.horizontalScrollBar().sizeHint().height() if wide else 0

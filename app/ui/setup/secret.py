@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from app.core.errors import KeyStoreError, Problem
 from app.system.keys import Key
-from app.ui import kit
+from app.ui import tasks
 from app.ui.setup.draft import Draft
 
 
@@ -22,7 +22,7 @@ class SecretBox(QLineEdit):
         self.setEchoMode(QLineEdit.EchoMode.Password)
         self.textEdited.connect(self._note)
         self.refresh()
-        self.lookup = kit.run(self, self._look_up())
+        self.lookup = tasks.run(self, self._look_up())
 
     def forget(self) -> None:
         """Have the stored key removed on saving."""

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QButtonGroup, QDateEdit
 from app.core.errors import SettingsError
 from app.core.readings import FIRST_REAL_DAY
 from app.system import autostart
-from app.ui import kit
+from app.ui import widgets
 from app.ui.setup.controls import More, group, hint, option, tick
 from app.ui.setup.draft import Draft, Table
 from app.ui.setup.page import Page
@@ -47,7 +47,7 @@ class SendingPage(Page):
         self.more = More(
             "More options",
             group(
-                kit.row(self.own_start, self.earliest, None),
+                widgets.row(self.own_start, self.earliest, None),
                 group(hint(never), indent=_INDENT),
                 spacing=2,
             ),
@@ -65,7 +65,7 @@ class SendingPage(Page):
         self.lay_out(
             "Does another program upload each day?",
             "Its rows may hold more than these exports do, so POS Catchup leaves them alone.",
-            kit.card(yes, no, spacing=12),
+            widgets.card(yes, no, spacing=12),
             catch_up,
             at_login,
             self.more,

@@ -4,20 +4,17 @@ from app.core.readings import DataType
 from app.core.settings import Settings
 from app.engine.service import Service
 from app.system.keys import Key
-from app.ui import kit
-from app.ui.setup.frame import Frame
+from app.ui import widgets
+from app.ui.setup.paged_dialog import PagedDialog
+from app.ui.theme import Tone
 
 
-class SettingsDialog(Frame):
+class SettingsDialog(PagedDialog):
     def __init__(
         self, service: Service, *, focus: Key | DataType | None = None, demo: bool = False
     ) -> None:
-        super().__init__(service, f"{kit.APP_NAME} settings", "Save", demo=demo)
-        self._first_focus = focus
-
-    async def build(self) -> None:
-        focus = self._first_focus
-        await self.add_pages({focus} if focus else set())
+        super().__init__(service, f"{widgets.APP_NAME} settings", "Save", demo=demo)
+        self.add_pages({focus} if focus else set())
         self.lay_out(self.cancel, self.primary)
         self.lead_to(focus)
 
@@ -25,12 +22,12 @@ class SettingsDialog(Frame):
         settings = await self.checked()
         if self.page is not self.forecast and _may_send_more(self.draft.saved, settings):
             self.go_to(self.forecast)
-            self.complaint.say("Check what this will send, then press Save.", kit.Tone.WARN)
+            self.complaint.say("Check what this will send, then press Save.", Tone.WARN)
         else:
             await self.save(settings)
 
     def lead_to(self, focus: Key | DataType | None) -> None:
-        databases = [page for page in self.sources.values() if page.place.values().get("odbc")]
+        databases = [page for page in self.sources.values() if page.location.values().get("odbc")]
         if isinstance(focus, DataType):
             self.go_to(self.sources[focus])
             self.page.focus_first()
@@ -39,7 +36,7 @@ class SettingsDialog(Frame):
             (self.live.token if self.live.by_token.isChecked() else self.live.key).setFocus()
         elif focus is Key.ODBC and databases:
             self.go_to(databases[0])
-            databases[0].place.password.setFocus()
+            databases[0].location.password.setFocus()
         else:
             self.go_to(self.store)
             (self.store.key if focus is Key.API else self.list).setFocus()

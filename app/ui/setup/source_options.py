@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 
 from app.core.readings import DataType
 from app.core.text import plain
-from app.ui import kit
+from app.ui import widgets
 from app.ui.setup.controls import Choice, More, even, field, line, tick
 from app.ui.setup.draft import Table
 
@@ -37,7 +37,7 @@ class Options(QWidget):
         self.names.setText(_joined(map(str, start.get(self._list, ()))))
         top = even(field(self.order), field(self.names, "With commas between them."))
         self.more = More("More options", top, *self.ticks.values())
-        self.setLayout(kit.column(self.more))
+        self.setLayout(widgets.column(self.more))
 
     def values(self) -> Table:
         [names] = csv.reader([plain(self.names.text(), 32767)], skipinitialspace=True)

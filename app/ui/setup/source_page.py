@@ -10,17 +10,17 @@ from app.core.settings import Settings
 from app.core.text import count, plain, span_text
 from app.engine import preview
 from app.system.keys import Key
-from app.ui.kit import Tone
 from app.ui.setup.columns import Columns
 from app.ui.setup.controls import group, hint
 from app.ui.setup.day_totals import DayTotals
 from app.ui.setup.draft import Draft, Table
+from app.ui.setup.location import SourceLocation
 from app.ui.setup.page import Page
-from app.ui.setup.place import Place
 from app.ui.setup.rows import Rows
 from app.ui.setup.source_options import Options
+from app.ui.theme import Tone
 
-_WORDS = {
+_PROMPTS = {
     DataType.SALES: ("Where are the sales?", "a row for each item sold"),
     DataType.BUYS: ("Where are the buys?", "a row for each item bought from a customer"),
     DataType.DAILY_CLOSE: ("Where is the daily close?", "the till's end-of-day figures"),
@@ -35,25 +35,26 @@ class SourcePage(Page):
         super().__init__(draft, kind.label)
         self.kind = kind
         start = draft.start.get(kind.section) or {}
-        # A place is read unasked only if it was saved or read before: never because it was typed.
+        # A location is read without a click only if it was saved or read before. A half-typed
+        # network path must not be contacted.
         self._known = bool(draft.saved and start)
-        self.place = Place(draft, kind, start, wanted=wanted)
+        self.location = SourceLocation(draft, kind, start, wanted=wanted)
         self.rows = Rows(kind)
         self.columns = Columns(kind, start.get("columns", {}))
         self.totals = DayTotals(kind)
         self.options = Options(kind, start)
         self._found = group(self.rows, self.columns)
-        title, holding = _WORDS[kind]
+        title, holding = _PROMPTS[kind]
         self._guide = hint(
             f"Choose the exports or the database with {holding}, and press Read. Some rows then "
             "appear here, with a day's totals to compare with the till's own report."
         )
-        parts = (self.place, self.status, self._guide, self._found, self.totals, self.options)
+        parts = (self.location, self.status, self._guide, self._found, self.totals, self.options)
         self.lay_out(title, "", *parts, spacing=10)
         self.totals.hide()
         self._show_unread()
-        self.place.edited.connect(self._moved)
-        self.place.asked.connect(self.test)
+        self.location.edited.connect(self._moved)
+        self.location.asked.connect(self.test)
         self.columns.edited.connect(self._read_again)
         self.options.order.activated.connect(self._read_again)
         self.options.names.textEdited.connect(self.touch)
@@ -62,17 +63,17 @@ class SourcePage(Page):
             box.clicked.connect(self._read_again)
 
     def values(self) -> Table:
-        place = self.place.values()
+        location = self.location.values()
         rest = {"columns": self.columns.values(), **self.options.values()}
-        return {self.kind.section: {**place, **rest} if place else None}
+        return {self.kind.section: {**location, **rest} if location else None}
 
     def entered(self) -> None:
-        self.place.refresh()
+        self.location.refresh()
         if self._known and not self.testing:
             self.test(asked=False)
 
     async def check(self) -> None:
-        await self.draft.require_leave(Key.ODBC, self._settings())
+        await self.draft.require_consent(Key.ODBC, self._settings())
         if self.kind is DataType.BUYS and _same_rows(self.draft.settings("sales", "buys")):
             raise SettingsError(
                 "Sales and Buys have the same source, so every row would be sent as both.",
@@ -80,14 +81,14 @@ class SourcePage(Page):
             )
 
     def trial(self, *, asked: bool) -> Coroutine[Any, Any, None] | None:
-        return self._read(asked) if self.place.values() else None
+        return self._read(asked) if self.location.values() else None
 
     def forget_test(self) -> None:
         super().forget_test()
         self.totals.forget()
 
     def _settings(self) -> Settings:
-        self.place.check()
+        self.location.check()
         return self.draft.settings(self.kind.section)
 
     def _moved(self) -> None:
@@ -98,7 +99,7 @@ class SourcePage(Page):
     def _show_unread(self) -> None:
         self._found.hide()
         for part in (self._guide, self.options):
-            part.setVisible(bool(self.place.values()))
+            part.setVisible(bool(self.location.values()))
 
     def _read_again(self) -> None:
         self.touch()
@@ -121,7 +122,7 @@ class SourcePage(Page):
         unmatched = sample.problem and sample.problem.cause is Cause.MAPPING
         self._found.setVisible(bool(sample.headers or (unmatched and self.columns.chosen)))
         if sample.headers:
-            self.place.reachable = source.path or source.sqlite
+            self.location.reachable = source.path or source.sqlite
         if sample.problem:
             raise SourceError(sample.problem)
         survey = (await data.surveys())[self.kind]
@@ -130,7 +131,7 @@ class SourcePage(Page):
         if survey.problems:
             first = survey.problems[0]
             if first.cause is Cause.MAPPING and first.file not in (None, sample.file):
-                # The rows in view fit, so the drop-downs cannot be the cure.
+                # The rows in view fit, so the drop-downs cannot fix it.
                 self.totals.hide()
                 first = replace(first, remedy=_OTHER_FILES.format(self.kind.label.lower()))
             raise SourceError(first)
@@ -148,6 +149,6 @@ class SourcePage(Page):
 def _same_rows(settings: Settings) -> bool:
     """One list of items may hold both types, if it has a date for each."""
     both = [source for source in (settings.sales, settings.buys) if source]
-    places = {(s.path, s.sqlite, s.odbc, *(s.query or "").split()) for s in both}
+    locations = {(s.path, s.sqlite, s.odbc, *(s.query or "").split()) for s in both}
     dates = {s.columns.get("date") for s in both} - {None}
-    return len(both) == 2 and len(places) == 1 and len(dates) < 2
+    return len(both) == 2 and len(locations) == 1 and len(dates) < 2

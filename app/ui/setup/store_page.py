@@ -7,12 +7,12 @@ from app.core.settings import Settings
 from app.engine.status.diagnostics import check_server
 from app.system.config import zone_of
 from app.system.keys import Key
-from app.ui import kit
-from app.ui.kit import Tone
+from app.ui import widgets
 from app.ui.setup.controls import Choice, More, action, even, field, line, text
 from app.ui.setup.draft import Draft, Table
 from app.ui.setup.page import Page
 from app.ui.setup.secret import SecretBox
+from app.ui.theme import Tone
 
 _USUAL_SERVER = Settings.model_fields["base_url"].default
 _COMMON_ZONES = {
@@ -68,7 +68,7 @@ class StorePage(Page):
             zone_of(settings)
         except SettingsError as error:
             raise SettingsError(error.problem.title, "Choose the store's time zone.") from None
-        await self.draft.require_leave(Key.API, settings)
+        await self.draft.require_consent(Key.API, settings)
 
     async def trial(self, *, asked: bool) -> None:
         settings = self.draft.settings("store")
@@ -82,18 +82,18 @@ class StorePage(Page):
         if self.key.trouble:
             self.status.fail(self.key.trouble)
 
-    def _damage(self) -> list[kit.Part]:
+    def _damage(self) -> list[widgets.Part]:
         if not self.draft.broken:
             return []
         filled = "What could be read is filled in; check each page."
         if self.draft.saved:
             filled = "The settings from before the mistake are still in use, and are filled in."
         kept = f"{filled} Saving keeps the old file as config.unreadable.toml."
-        title = kit.heading("The settings file has a mistake", 1)
+        title = widgets.heading("The settings file has a mistake", 1)
         return [
-            kit.card(
+            widgets.card(
                 title,
-                text(kit.breakable(self.draft.broken.title), Tone.WARN),
+                text(widgets.breakable(self.draft.broken.title), Tone.WARN),
                 text(kept),
                 margin=12,
             )

@@ -7,28 +7,26 @@ from PySide6.QtCore import Qt
 from app.core.readings import DataType
 from app.engine.service import Service
 from app.system.keys import Key
-from app.ui import kit
-from app.ui.kit import Tone
+from app.ui import widgets
 from app.ui.setup.controls import action
-from app.ui.setup.frame import Frame
+from app.ui.setup.paged_dialog import PagedDialog
+from app.ui.theme import Tone
 
 # After this many seconds of a test, the person may go on without it.
 PATIENCE = 3.0
 
 
-class SetupWizard(Frame):
+class SetupWizard(PagedDialog):
     def __init__(self, service: Service, *, demo: bool = False) -> None:
-        super().__init__(service, f"Set up {kit.APP_NAME}", "Finish", demo=demo)
+        super().__init__(service, f"Set up {widgets.APP_NAME}", "Finish", demo=demo)
         self._reached = 0
         self._warned = False
         self.back = action("Back", lambda: self.list.setCurrentRow(self.list.currentRow() - 1))
-
-    async def build(self) -> None:
-        # Where a settings file leaves a type out, that is taken as meant.
+        # If a settings file already has sources, the types that it leaves out stay switched off.
         wanted: set[Key | DataType] = {Key.ABLY}
         if not (self.draft.saved and self.draft.saved.sources):
             wanted.update(DataType)
-        await self.add_pages(wanted)
+        self.add_pages(wanted)
         self.sending.insist_on_answer()
         self.lay_out(self.cancel, self.back, self.primary)
         for page in self.pages:
@@ -56,7 +54,7 @@ class SetupWizard(Frame):
             if not page.testing:
                 page.test(asked=False)
             if page.testing:
-                # The last page's findings are there to be read first, so it is not waited for.
+                # The forecast can take long, so "Finish anyway" is offered at once.
                 last = page is self.forecast
                 await asyncio.wait([page.testing], timeout=0 if last else PATIENCE)
                 if page.status.tone is not Tone.GOOD:

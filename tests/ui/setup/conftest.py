@@ -70,10 +70,9 @@ async def show(qapp, home):
         service = Service(home)
         dialog = kind(service, **options)
         opened.append((dialog, service))
-        await dialog.build()
         dialog.show()
         boxes = [dialog.store.key, dialog.live.key]
-        boxes += [page.place.password for page in dialog.sources.values()]
+        boxes += [page.location.password for page in dialog.sources.values()]
         await until(lambda: all(box.lookup.done() for box in boxes))
         return dialog
 

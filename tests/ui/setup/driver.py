@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 
 from app.core.readings import DataType
 from app.practice.exports import FOLDERS, TIMEZONE
-from app.ui.kit import Tone
+from app.ui.theme import Tone
 from tests.support.clocks import until
 
 
@@ -82,9 +82,9 @@ def fill_live(dialog, server):
 
 
 async def read_files(page, path):
-    choose(page.place.way, "path")
-    type_in(page.place.boxes["path"], path)
-    click(page.place.read_files)
+    choose(page.location.way, "path")
+    type_in(page.location.boxes["path"], path)
+    click(page.location.read_files)
     return await settled(page)
 
 

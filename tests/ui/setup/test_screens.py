@@ -21,9 +21,9 @@ from PySide6.QtWidgets import (
 )
 
 from app.core.readings import DataType
-from app.ui.kit import Notice
+from app.ui.dialogs import Notice
 from app.ui.setup.controls import More
-from app.ui.setup.frame import SIZE
+from app.ui.setup.paged_dialog import SIZE
 from app.ui.setup.settings import SettingsDialog
 from app.ui.setup.wizard import SetupWizard
 from tests.support.clocks import until
@@ -43,7 +43,7 @@ async def every_screen(dialog):
         ways = ("sqlite", "odbc", "path") if page in dialog.sources.values() else ()
         for way in (None, *ways):
             if way:
-                choose(page.place.way, way)
+                choose(page.location.way, way)
             await asyncio.sleep(0.01)
             yield page
 

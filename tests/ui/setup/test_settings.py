@@ -98,7 +98,7 @@ async def test_rare_settings_are_saved_and_apply_at_once(show, configure, home, 
     for box in options.ticks.values():
         click(box)
     dialog.go_to(dialog.sources[DataType.DAILY_CLOSE])
-    choose(dialog.page.place.way, "")
+    choose(dialog.page.location.way, "")
     dialog.go_to(sending)
     reveal(sending.more)
     click(sending.own_start)
@@ -180,7 +180,7 @@ async def test_a_new_source_is_not_saved_until_its_catch_up_is_shown(
 ):
     configure(buys=None)
     dialog = await show(SettingsDialog, focus=DataType.BUYS)
-    type_in(dialog.page.place.boxes["path"], exports / "buys")
+    type_in(dialog.page.location.boxes["path"], exports / "buys")
     await press(dialog)
     await passes(dialog.forecast)
     assert dialog.forecast.days[DataType.BUYS].text().startswith("5 days")
@@ -222,7 +222,6 @@ async def test_an_upload_finishes_although_the_settings_are_opened(
     service.resync(store.open_days[0], store.open_days[-1], list(DataType))
     await server.faults.wait_held()
     dialog = SettingsDialog(service, focus=DataType.SALES)
-    await dialog.build()
     dialog.open()
     await passes(dialog.page)
     if save:

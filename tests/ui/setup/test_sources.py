@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QFileDialog
 from app.core.readings import DataType
 from app.system.config import load_settings
 from app.system.keys import Key, OsKeys
-from app.ui.kit import Tone
 from app.ui.setup.settings import SettingsDialog
+from app.ui.theme import Tone
 from tests.support.clocks import until
 from tests.ui.setup.driver import (
     choose,
@@ -129,7 +129,7 @@ async def test_a_close_is_matched_and_any_field_can_be_renamed(source, export, h
 
 async def test_a_folder_picked_in_the_dialog_is_read(source, exports):
     _, page = await source()
-    click(page.place.pick_folder)
+    click(page.location.pick_folder)
     picker = page.findChild(QFileDialog)
     picker.fileSelected.emit((exports / "sales").as_posix())
     picker.reject()
@@ -138,26 +138,26 @@ async def test_a_folder_picked_in_the_dialog_is_read(source, exports):
 
 async def test_a_path_is_read_only_when_asked_and_may_be_in_quotes(source, exports):
     dialog, page = await source()
-    type_in(page.place.boxes["path"], f'"{exports / "sales"}"')
+    type_in(page.location.boxes["path"], f'"{exports / "sales"}"')
     dialog.go_to(dialog.store)
     dialog.go_to(page)
     assert not page.testing
-    click(page.place.read_files)
+    click(page.location.read_files)
     await passes(page)
 
 
 async def test_sqlite_is_read_with_a_query(source, database, home):
     dialog, page = await source(DataType.BUYS, path="old")
-    choose(page.place.way, "sqlite")
-    type_in(page.place.boxes["sqlite"], database)
-    click(page.place.read_query)
+    choose(page.location.way, "sqlite")
+    type_in(page.location.boxes["sqlite"], database)
+    click(page.location.read_query)
     assert "Enter a query" in await settled(page)
-    type_in(page.place.query, "SELECT * FROM nothing_here")
-    click(page.place.read_query)
+    type_in(page.location.query, "SELECT * FROM nothing_here")
+    click(page.location.read_query)
     await settled(page)
     assert page.status.tone is Tone.BAD
-    type_in(page.place.query, "SELECT * FROM buys")
-    click(page.place.read_query)
+    type_in(page.location.query, "SELECT * FROM buys")
+    click(page.location.read_query)
     await passes(page)
     assert page.totals.figures.text() == "2 lines  ·  2 items  ·  cost 6.50"
     await press(dialog)
@@ -170,18 +170,18 @@ async def test_a_stored_password_goes_to_a_new_connection_only_when_asked(source
         pytest.skip("needs the SQLite ODBC driver")
     OsKeys(home).set(Key.ODBC, "stored password")
     dialog, page = await source(DataType.BUYS)
-    choose(page.place.way, "odbc")
-    type_in(page.place.query, "SELECT * FROM buys")
-    type_in(page.place.boxes["odbc"], f"Driver=SQLite3;Database={database};PWD=x")
+    choose(page.location.way, "odbc")
+    type_in(page.location.query, "SELECT * FROM buys")
+    type_in(page.location.boxes["odbc"], f"Driver=SQLite3;Database={database};PWD=x")
     await press(dialog)
     assert "Password box" in dialog.complaint.text()
-    type_in(page.place.boxes["odbc"], f"Driver=SQLite3;Database={database}")
+    type_in(page.location.boxes["odbc"], f"Driver=SQLite3;Database={database}")
     await press(dialog)
     assert "Press Read" in dialog.complaint.text()
-    click(page.place.read_query)
+    click(page.location.read_query)
     await passes(page)
     assert "cost 6.50" in page.totals.figures.text()
-    type_in(page.place.password, " new; password")
+    type_in(page.location.password, " new; password")
     await press(dialog)
     assert OsKeys(home).get(Key.ODBC) == " new; password"
 
@@ -189,9 +189,9 @@ async def test_a_stored_password_goes_to_a_new_connection_only_when_asked(source
 async def test_a_stored_password_can_be_forgotten(source, home):
     OsKeys(home).set(Key.ODBC, "stored password")
     dialog, page = await source(DataType.BUYS)
-    choose(page.place.way, "odbc")
-    click(page.place.forget)
-    choose(page.place.way, "")
+    choose(page.location.way, "odbc")
+    click(page.location.forget)
+    choose(page.location.way, "")
     await press(dialog)
     assert OsKeys(home).get(Key.ODBC) is None
 
@@ -211,8 +211,8 @@ async def test_a_dead_share_stalls_neither_the_window_nor_another_read(
 
     monkeypatch.setattr(os, "stat", hanging)
     try:
-        type_in(page.place.boxes["path"], share)
-        click(page.place.read_files)
+        type_in(page.location.boxes["path"], share)
+        click(page.location.read_files)
         await until(lambda: callers)
         assert page.status.tone is Tone.BUSY
         assert "Found 5 days" in await read_files(page, exports / "sales")

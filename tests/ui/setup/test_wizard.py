@@ -8,9 +8,9 @@ from app.core.readings import DataType
 from app.core.text import day_text, money
 from app.system.config import load_settings
 from app.system.keys import Key, OsKeys
-from app.ui import kit
-from app.ui.kit import Tone
+from app.ui import tasks
 from app.ui.setup.wizard import SetupWizard
+from app.ui.theme import Tone
 from tests.support.clocks import until
 from tests.ui.setup.driver import (
     choose,
@@ -115,7 +115,7 @@ async def test_a_server_that_hangs_can_be_passed(show, server, monkeypatch):
     assert wizard.store.status.tone is Tone.BUSY
     await go_on(wizard)
     click(wizard.cancel)
-    await kit.end_tasks()
+    await tasks.cancel_all()
 
 
 async def test_ably_is_tested_with_a_key_or_a_token_address(show, server):
@@ -213,7 +213,7 @@ async def test_a_broken_file_is_explained_kept_and_replaced(
     assert wizard.draft.broken
     assert wizard.store.store.text() == server.store
     assert wizard.store.server.text() == server.base_url
-    assert wizard.sources[DataType.SALES].place.boxes["path"].text() == str(exports / "sales")
+    assert wizard.sources[DataType.SALES].location.boxes["path"].text() == str(exports / "sales")
     await complete_wizard(wizard, server, exports)
     assert len(load_settings(home.config).sources) == 3
     assert (home.folder / "config.unreadable.toml").read_text() == broken
@@ -249,12 +249,12 @@ async def test_next_shows_an_unread_sources_rows_before_it_moves_on(show, server
     page = wizard.page
     await press(wizard)
     assert "Choose a file or folder" in wizard.complaint.text()
-    type_in(page.place.boxes["path"], exports / "sales")
+    type_in(page.location.boxes["path"], exports / "sales")
     await press(wizard)
     await passes(page)
     assert page.rows.isVisible()
     await go_on(wizard)
-    choose(wizard.page.place.way, "")
+    choose(wizard.page.location.way, "")
     await go_on(wizard)
 
 

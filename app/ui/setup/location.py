@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
 from app.core.errors import SettingsError
 from app.core.readings import DataType
 from app.system.keys import Key
-from app.ui import kit
+from app.ui import theme, widgets
 from app.ui.setup.controls import Choice, action, field, line
 from app.ui.setup.draft import Draft, Table
 from app.ui.setup.secret import SecretBox
 
-_WAYS = {"path": "Exported files", "sqlite": "SQLite database", "odbc": "ODBC database"}
+_SOURCE_KINDS = {"path": "Exported files", "sqlite": "SQLite database", "odbc": "ODBC database"}
 _MISSING = {
     "path": "Choose a file or folder",
     "sqlite": "Choose the database file",
@@ -22,7 +22,7 @@ _MISSING = {
 }
 
 
-class Place(QWidget):
+class SourceLocation(QWidget):
     edited = Signal()
     # The person has asked for it to be read.
     asked = Signal()
@@ -31,10 +31,10 @@ class Place(QWidget):
         super().__init__()
         # A file dialog that starts on a dead share hangs, so it starts only where reading worked.
         self.reachable: Path | None = None
-        way = next((way for way in _WAYS if start.get(way)), "path" if wanted else None)
-        ways = [*((words, way) for way, words in _WAYS.items()), ("Not sent", "")]
+        way = next((way for way in _SOURCE_KINDS if start.get(way)), "path" if wanted else None)
+        ways = [*((caption, way) for way, caption in _SOURCE_KINDS.items()), ("Not sent", "")]
         self.way = Choice("Source", ways, way or "")
-        self.way.setFixedWidth(self.fontMetrics().horizontalAdvance(_WAYS["sqlite"]) + 48)
+        self.way.setFixedWidth(self.fontMetrics().horizontalAdvance(_SOURCE_KINDS["sqlite"]) + 48)
         self.boxes = {
             "path": line("File or folder", start.get("path"), "CSV, Excel or DBF"),
             "sqlite": line("Database file", start.get("sqlite")),
@@ -48,7 +48,7 @@ class Place(QWidget):
         self.query.setTabChangesFocus(True)
         self.query.setStyleSheet(
             f"QPlainTextEdit {{ background: palette(base); border-radius: 6px; padding: 1px 3px;"
-            f" border-color: {kit.colour('edge').name()}; }}"
+            f" border-color: {theme.colour('edge').name()}; }}"
             "QPlainTextEdit:focus { border-color: palette(link); }"
         )
         self.query.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))
@@ -67,13 +67,13 @@ class Place(QWidget):
             field(odbc): {"odbc"},
             field(self.password, "", self.forget): {"odbc"},
         }
-        top = kit.row(spacing=12)
+        top = widgets.row(spacing=12)
         top.addWidget(field(self.way), 0, Qt.AlignmentFlag.AlignLeft)
         for part in self._parts:
             top.addWidget(part, 1)
-        query = field(self.query, "", kit.column(None, self.read_query))
+        query = field(self.query, "", widgets.column(None, self.read_query))
         self._parts[query] = {"sqlite", "odbc"}
-        self.setLayout(kit.column(top, query))
+        self.setLayout(widgets.column(top, query))
         self.refresh()
         self.way.activated.connect(self.refresh)
         self.way.activated.connect(self.edited)
@@ -86,11 +86,11 @@ class Place(QWidget):
         """Empty if this type is not sent."""
         if not (way := self.way.currentData()):
             return {}
-        place = self.boxes[way].text().strip()
+        text = self.boxes[way].text().strip()
         # Explorer's "Copy as path" adds quotes.
-        place = place if way == "odbc" else place.strip('"')
+        text = text if way == "odbc" else text.strip('"')
         query = None if way == "path" else self.query.toPlainText()
-        return {**dict.fromkeys(_WAYS), way: place, "query": query}
+        return {**dict.fromkeys(_SOURCE_KINDS), way: text, "query": query}
 
     def check(self) -> None:
         way, values = self.way.currentData(), self.values()

@@ -13,7 +13,7 @@ from app.core.readings import DataType
 from app.core.settings import Settings
 from app.engine.service import Service
 from app.system.keys import Key
-from app.ui import kit
+from app.ui import dialogs, tasks, widgets
 from app.ui.setup.controls import Status, action
 from app.ui.setup.draft import Draft, Table
 from app.ui.setup.forecast_page import ForecastPage
@@ -34,9 +34,7 @@ QListWidget::item:focus { border-color: palette(text); }
 _P = TypeVar("_P", bound=Page)
 
 
-class Frame(kit.Dialog):
-    """It can be shown once `build` has given it its pages."""
-
+class PagedDialog(dialogs.Dialog):
     def __init__(self, service: Service, title: str, save: str, *, demo: bool) -> None:
         super().__init__(None, title)
         self.draft = Draft(service)
@@ -48,28 +46,23 @@ class Frame(kit.Dialog):
         self.list.setStyleSheet(_LIST_STYLE)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._stack = QStackedWidget()
-        self._right = kit.column(self._stack, spacing=0)
-        self.setLayout(kit.row(self.list, self._right, spacing=0))
+        self._right = widgets.column(self._stack, spacing=0)
+        self.setLayout(widgets.row(self.list, self._right, spacing=0))
         self.complaint = Status()
         self.cancel = action("Cancel", self.reject)
-        self.primary = kit.button(save, lambda: self._begin(self.proceed()), primary=True)
+        self.primary = dialogs.button(save, lambda: self._begin(self.proceed()), primary=True)
         self._save = save
 
-    async def build(self) -> None:
-        raise NotImplementedError
-
-    async def add_pages(self, wanted: set[Key | DataType]) -> None:
-        """What is `wanted` starts ready to be filled in, though it is not set up."""
+    def add_pages(self, wanted: set[Key | DataType]) -> None:
+        """A key or data type in `wanted` gets its boxes shown even if it is not set up yet."""
         draft = self.draft
-        await kit.breathe()
-        self.store = await self._add(StorePage(draft))
-        self.live = await self._add(LivePage(draft, wants_key=Key.ABLY in wanted))
+        self.store = self._add(StorePage(draft))
+        self.live = self._add(LivePage(draft, wants_key=Key.ABLY in wanted))
         self.sources = {
-            kind: await self._add(SourcePage(draft, kind, wanted=kind in wanted))
-            for kind in DataType
+            kind: self._add(SourcePage(draft, kind, wanted=kind in wanted)) for kind in DataType
         }
-        self.sending = await self._add(SendingPage(draft, demo=self._demo))
-        self.forecast = await self._add(ForecastPage(draft, self._save))
+        self.sending = self._add(SendingPage(draft, demo=self._demo))
+        self.forecast = self._add(ForecastPage(draft, self._save))
         draft.follow(self._values)
         self.list.setFixedWidth(self.fontMetrics().horizontalAdvance(self.forecast.name) + 84)
         self.list.currentRowChanged.connect(self._turn)
@@ -77,21 +70,19 @@ class Frame(kit.Dialog):
         for page in self.pages:
             page.edited.connect(self.start_over)
 
-    async def _add(self, page: _P) -> _P:
-        """Other windows get a turn after each page: all at once would visibly stall them."""
+    def _add(self, page: _P) -> _P:
         self.pages.append(page)
         self.list.addItem(page.name)
-        layout = kit.column()
+        layout = widgets.column()
         layout.setContentsMargins(24, 16, 24, 8)
-        self._stack.addWidget(kit.scrolling(layout))
+        self._stack.addWidget(widgets.scrolling(layout))
         # The page goes in last, since each change of parent styles all its widgets again.
         layout.addWidget(page)
-        await kit.breathe()
         return page
 
     def lay_out(self, *buttons: QPushButton) -> None:
         self._buttons = buttons
-        footer = kit.row(spacing=8)
+        footer = widgets.row(spacing=8)
         footer.setContentsMargins(24, 10, 24, 12)
         footer.addWidget(self.complaint, 100, Qt.AlignmentFlag.AlignVCenter)
         footer.addStretch(1)
@@ -113,19 +104,19 @@ class Frame(kit.Dialog):
         self.list.setCurrentRow(self.pages.index(page))
 
     def start_over(self) -> None:
-        """What the main button was doing, or last said, no longer holds."""
+        """Cancel the main button's work and clear its message, after an edit or a page turn."""
         if self.work and self.work is not asyncio.current_task(self.work.get_loop()):
             self.work.cancel()
             self.work = None
         self.complaint.clear()
         self.name_button(self._save)
 
-    def name_button(self, words: str) -> None:
-        self.primary.setText(words)
-        self.primary.setAccessibleName(words)
+    def name_button(self, caption: str) -> None:
+        self.primary.setText(caption)
+        self.primary.setAccessibleName(caption)
 
     def lead_to(self, focus: Key | DataType) -> None:
-        """A card in the main window has asked for this to be mended."""
+        """Show the control for this key or data type. A card in the main window asks for it."""
 
     async def proceed(self) -> None:
         """What the main button does."""
@@ -149,7 +140,7 @@ class Frame(kit.Dialog):
         except AppError:
             self._freeze(False)
             raise
-        with kit.reporting(None):
+        with dialogs.showing_errors(None):
             self.sending.save_start_at_login()
         self.work = None
         self.accept()
@@ -158,7 +149,9 @@ class Frame(kit.Dialog):
         """A stray Escape must not lose what was typed."""
         if event.key() == Qt.Key.Key_Escape and self.draft.is_edited:
             detail = "What you have entered here will be lost."
-            kit.confirm(self, "Close without saving?", detail, "Close", self.reject, no="Go back")
+            dialogs.confirm(
+                self, "Close without saving?", detail, "Close", self.reject, no="Go back"
+            )
         else:
             super().keyPressEvent(event)
 
@@ -172,7 +165,7 @@ class Frame(kit.Dialog):
             work.close()
             return
         self.complaint.clear()
-        self.work = kit.run(self, work, self.complaint.fail)
+        self.work = tasks.run(self, work, self.complaint.fail)
 
     def _freeze(self, frozen: bool) -> None:
         for part in (self._stack, self.list, *self._buttons):

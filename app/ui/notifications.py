@@ -6,18 +6,18 @@ from dataclasses import dataclass
 from app.core.outcomes import State
 from app.engine.journal.queries import RequestView
 from app.engine.status.attention import Attention, standing
-from app.ui.words import request_title
+from app.ui.formatting import request_title
 
-# A trouble that returns within this long is the same trouble.
-MEMORY = 3600.0
-# Just after a start or a wake, the journal still holds trouble that may be over.
-SETTLE = 90.0
+# A problem that returns within this long is not announced again.
+SAME_PROBLEM_SECONDS = 3600.0
+# Just after a start or a wake, the journal still holds problems that may be over.
+STARTUP_GRACE_SECONDS = 90.0
 # The tray looks once a minute, so a longer gap means that the PC slept.
-SLEPT = 150.0
+SLEEP_GAP_SECONDS = 150.0
 
 
 @dataclass(frozen=True, slots=True)
-class Announcement:
+class Notification:
     title: str
     body: str
     # The resync that it is about, if it is about one.
@@ -25,35 +25,37 @@ class Announcement:
     good: bool = False
 
 
-class Announcer:
+class Notifier:
     def __init__(self) -> None:
-        self._told: dict[str, float] = {}
-        # For each resync, whether its delay has been told.
+        self._last_seen: dict[str, float] = {}
+        # For each resync that a person started: have they been told that it is delayed?
         self._resyncs: dict[str, bool] = {}
-        self._awake_since = self._looked = float("-inf")
+        self._awake_since = self._last_call = float("-inf")
 
     def follow(self, request_id: str) -> None:
         self._resyncs[request_id] = False
 
-    def troubles(self, items: Sequence[Attention], now: float) -> Announcement | None:
-        if abs(now - self._looked) > SLEPT:
+    def about_problems(self, items: Sequence[Attention], now: float) -> Notification | None:
+        if abs(now - self._last_call) > SLEEP_GAP_SECONDS:
             self._awake_since = now
-        self._looked = now
-        settled = now - self._awake_since >= SETTLE
+        self._last_call = now
+        settled = now - self._awake_since >= STARTUP_GRACE_SECONDS
         urgent = [i for i in items if i.urgent and (settled or standing(i.problem, 0).urgent)]
-        new = [item for item in urgent if item.key not in self._told]
-        present = {item.key for item in items} & self._told.keys()
-        self._told = {key: at for key, at in self._told.items() if now - at < MEMORY}
-        self._told |= dict.fromkeys([*present, *(item.key for item in new)], now)
+        new = [item for item in urgent if item.key not in self._last_seen]
+        present = {item.key for item in items} & self._last_seen.keys()
+        self._last_seen = {
+            key: at for key, at in self._last_seen.items() if now - at < SAME_PROBLEM_SECONDS
+        }
+        self._last_seen |= dict.fromkeys([*present, *(item.key for item in new)], now)
         if not new:
             return None
         more = f" (and {len(new) - 1:,} more)" if len(new) > 1 else ""
         what = new[0].heading or new[0].problem.title
-        return Announcement(
+        return Notification(
             "POS Catchup needs attention", f"{what}{more}\nClick to see what to do."
         )
 
-    def resyncs(self, find: Callable[[str], RequestView | None]) -> list[Announcement]:
+    def about_resyncs(self, find: Callable[[str], RequestView | None]) -> list[Notification]:
         ended = []
         for request_id, delayed in list(self._resyncs.items()):
             request = find(request_id)
@@ -69,5 +71,5 @@ class Announcer:
                 del self._resyncs[request_id]
             title = "Resync finished" if request.complete else "Resync is not complete"
             body = f"{request_title(request)}\n{request.result}"
-            ended.append(Announcement(title, body, request_id, request.complete))
+            ended.append(Notification(title, body, request_id, request.complete))
         return ended

@@ -1,0 +1,84 @@
+"""Background work that belongs to a widget, and ends when the widget does."""
+
+import asyncio
+import contextlib
+import sys
+from collections.abc import Callable, Coroutine
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import (
+    QWidget,
+)
+
+from app.core.errors import AppError, Problem
+from app.system.threads import in_thread
+from app.ui.dialogs import inform
+from app.ui.widgets import breakable
+
+# Opening any other file might run it, so its folder is opened instead.
+_DOCUMENTS = {".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".dbf", ".toml"}
+_running: set[asyncio.Task[None]] = set()
+
+
+def run(
+    owner: QWidget,
+    work: Coroutine[Any, Any, object],
+    on_error: Callable[[Problem], object] | None = None,
+) -> asyncio.Task[None]:
+    """The task is cancelled when `owner` is deleted. By default, a box shows an AppError."""
+
+    async def guarded() -> None:
+        try:
+            await work
+        except AppError as error:
+            if on_error:
+                on_error(error.problem)
+            else:
+                inform(owner.window(), error.problem.title, error.problem.remedy)
+
+    def done(_: object) -> None:
+        _running.discard(task)
+        work.close()  # it never began, if the task was cancelled at once
+        if link:
+            QObject.disconnect(link)
+        if not task.cancelled() and (error := task.exception()):
+            sys.excepthook(type(error), error, error.__traceback__)
+
+    task = asyncio.ensure_future(guarded())
+    _running.add(task)
+    link = owner.destroyed.connect(lambda: task.cancel())
+    task.add_done_callback(done)
+    return task
+
+
+async def yield_to_qt() -> None:
+    """Let Qt paint and take clicks. A sleep of 0 would only let other tasks run."""
+    await asyncio.sleep(0.002)
+
+
+async def cancel_all() -> None:
+    for task in _running:
+        task.cancel()
+    await asyncio.gather(*_running, return_exceptions=True)
+
+
+def open_path(owner: QWidget, *paths: Path) -> None:
+    """The first that exists, in the system's program for it. Looking may block, on a dead share."""
+
+    def find() -> Path | None:
+        with contextlib.suppress(OSError):
+            for path in filter(Path.exists, paths):
+                return path if path.is_dir() or path.suffix.lower() in _DOCUMENTS else path.parent
+        return None
+
+    async def look() -> None:
+        found = await in_thread(find)
+        if not (found and QDesktopServices.openUrl(QUrl.fromLocalFile(found))):
+            inform(
+                owner.window(), "That cannot be opened.", breakable(f"Look for it at {paths[0]}")
+            )
+
+    run(owner, look())
