@@ -42,11 +42,11 @@ def open_source(
     from app.sources.sql.query_source import QuerySource
 
     if settings.sqlite is not None:
-        from app.sources.sql.sqlite import Sqlite
+        from app.sources.sql.sqlite import SqliteDatabase
 
-        return QuerySource(Sqlite(settings.sqlite), settings.query or "", reader)
+        return QuerySource(SqliteDatabase(settings.sqlite), settings.query or "", reader)
 
-    from app.sources.sql.odbc import Odbc
+    from app.sources.sql.odbc import OdbcDatabase
 
-    odbc = Odbc(settings.odbc or "", password, zone, clock)
+    odbc = OdbcDatabase(settings.odbc or "", password, zone, clock)
     return QuerySource(odbc, settings.query or "", reader)

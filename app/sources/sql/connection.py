@@ -11,7 +11,7 @@ from app.sources.formats.sheets import Row
 
 TIMEOUT = 60
 
-Kind = Literal["date", "text", "number"]
+ColumnType = Literal["date", "text", "number"]
 Batches = Generator[Sequence[Row], None, None]
 
 
@@ -19,17 +19,17 @@ class Session(Protocol):
     # SQLite keeps any value in any column, whatever type a driver claims for it.
     is_sqlite: bool
     # Whether each value is forced into its column's claimed type, so that 2.5 may come as 2.
-    coerces: bool
+    forces_declared_types: bool
     # Whether it understands LIMIT.
-    limits: bool
+    supports_limit: bool
     quote: str
 
-    def columns(self, sql: str) -> list[tuple[str, Kind]]: ...
+    def columns(self, sql: str) -> list[tuple[str, ColumnType]]: ...
 
     def batches(self, sql: str, parameters: Sequence[Any] = ()) -> Batches: ...
 
 
-class Database(Protocol):
+class PosDatabase(Protocol):
     def session(self) -> AbstractContextManager[Session]: ...
 
     def stamp(self) -> str:
@@ -48,7 +48,7 @@ class SlowError(ReadError):
         )
 
 
-def failure(words: str, code: str, *, about_the_query: bool = False) -> ReadError:
+def query_error(words: str, code: str, *, about_the_query: bool = False) -> ReadError:
     """A database's words are passed on only if they are about the SQL: others may quote a row."""
     known = re.search(r"(no such (table|column|function)|ambiguous column|near .*syntax).*", words)
     if known or about_the_query:

@@ -9,27 +9,27 @@ from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
 from app.core.clock import Clock
-from app.core.errors import KeyStoreError
+from app.core.errors import KeyStoreError, Setting
 from app.core.text import some
 from app.sources.errors import ReadError
 from app.sources.formats.sheets import BATCH_ROWS
 from app.sources.sql import connection
-from app.sources.sql.connection import Batches, BusyError, Kind, SlowError, failure
+from app.sources.sql.connection import Batches, BusyError, ColumnType, SlowError, query_error
 
 if TYPE_CHECKING:
     import pyodbc  # type: ignore[import-not-found]
 
 _LOGIN_TIMEOUT = 15
-# ODBC has no cheap way to tell that data has changed, so it is taken to, this often.
+# ODBC has no cheap way to tell that data has changed, so a change is assumed this often.
 _STAMP_SECONDS = 60
 _INSTALL = (
     "Install the database's 64-bit ODBC driver, and make the DSN in ODBC Data Sources (64-bit)."
 )
-_VENDORS = re.compile(r"^(\[[^\]]*\] ?)+(ERROR: )?")
+_VENDOR_PREFIXES = re.compile(r"^(\[[^\]]*\] ?)+(ERROR: )?")
 _LOGIN = re.compile(r"password|authentication|login failed|access denied", re.IGNORECASE)
 
 
-class Odbc:
+class OdbcDatabase:
     def __init__(
         self, address: str, password: Callable[[], str | None], zone: tzinfo, clock: Clock
     ) -> None:
@@ -42,33 +42,33 @@ class Odbc:
         return str(self._clock.now() // _STAMP_SECONDS)
 
     @contextlib.contextmanager
-    def session(self) -> Iterator["_Session"]:
+    def session(self) -> Iterator["_OdbcSession"]:
         try:
             import pyodbc
         except ImportError:
             raise ReadError("needs ODBC, which this PC lacks", "Install unixODBC.") from None
-        # A pooled connection would stay open on the till's database.
+        # A pooled connection would stay open on the POS's database.
         pyodbc.pooling = False
-        address, keyless = self._address, None
+        address, keyring_error = self._address, None
         try:
             password = self._password()
         except KeyStoreError as error:
             # Many databases need no password, so this matters only if the login fails.
-            password, keyless = None, error
+            password, keyring_error = None, error
         if password:
             address = f"{address.rstrip('; ')};PWD={_escaped(password)}"
         try:
             db = pyodbc.connect(address, readonly=True, timeout=_LOGIN_TIMEOUT)
         except (pyodbc.Error, UnicodeError, SystemError) as error:
-            raise _unconnected(error, keyless, pyodbc.drivers()) from None
+            raise _connect_error(error, keyring_error, pyodbc.drivers()) from None
         try:
             # Closing rolls back, so nothing that the query did can last.
             with contextlib.closing(db):
                 product = db.getinfo(pyodbc.SQL_DBMS_NAME)
                 quote = db.getinfo(pyodbc.SQL_IDENTIFIER_QUOTE_CHAR).strip()
-                yield _Session(db, product, quote, self._zone)
+                yield _OdbcSession(db, product, quote, self._zone)
         except pyodbc.Error as error:
-            raise _failed(error) from None
+            raise _statement_error(error) from None
         except UnicodeError:
             remedy = "Set the driver's character set to UTF-8 or Unicode."
             raise ReadError("gives text in an encoding that cannot be read", remedy) from None
@@ -81,14 +81,16 @@ def _escaped(password: str) -> str:
     return "{" + password.replace("}", "}}") + "}"
 
 
-def _parts(error: Exception) -> tuple[str, str]:
+def _state_and_message(error: Exception) -> tuple[str, str]:
     state, words = (*map(str, error.args), "", "")[:2]
     return (state, words) if re.fullmatch(r"\w{5}", state) else (type(error).__name__, state)
 
 
-def _unconnected(error: Exception, keyless: KeyStoreError | None, drivers: list[str]) -> ReadError:
+def _connect_error(
+    error: Exception, keyring_error: KeyStoreError | None, drivers: list[str]
+) -> ReadError:
     """The driver's own words are left out: they may repeat the password."""
-    state, words = _parts(error)
+    state, words = _state_and_message(error)
     if state == "IM014":
         return ReadError("needs a 64-bit ODBC driver, and its DSN has a 32-bit one", _INSTALL)
     if state in ("IM002", "IM003") or "Can't open lib" in words:
@@ -98,13 +100,17 @@ def _unconnected(error: Exception, keyless: KeyStoreError | None, drivers: list[
         )
     if state.startswith("28") or _LOGIN.search(words):
         remedy = "Check the user name, and store the password with `pos-catchup set-key odbc`."
-        return ReadError("was refused its login", str(keyless.problem) if keyless else remedy)
+        if keyring_error:
+            remedy = str(keyring_error.problem)
+        return ReadError("was refused its login", remedy, setting=Setting.ODBC_PASSWORD)
     remedy = "Check that the database is running, and the server and database named in odbc."
-    return ReadError(f"could not connect to the database ({state})", remedy)
+    return ReadError(
+        f"could not connect to the database ({state})", remedy, setting=Setting.ODBC_CONNECTION
+    )
 
 
-def _failed(error: Exception) -> ReadError:
-    state, words = _parts(error)
+def _statement_error(error: Exception) -> ReadError:
+    state, words = _state_and_message(error)
     if state in ("HYT00", "HYT01", "57014"):
         return SlowError()
     if state == "40001" or "database is locked" in words:
@@ -117,15 +123,15 @@ def _failed(error: Exception) -> ReadError:
         remedy = "CAST it to text, a number or a date in the query."
         return ReadError("has a column of a type that ODBC cannot pass on", remedy)
     about_the_query = state.startswith(("42", "07")) or state in ("37000", "S0002", "S0022")
-    return failure(_VENDORS.sub("", words), state, about_the_query=about_the_query)
+    return query_error(_VENDOR_PREFIXES.sub("", words), state, about_the_query=about_the_query)
 
 
-class _Session:
+class _OdbcSession:
     def __init__(self, db: "pyodbc.Connection", product: str, quote: str, zone: tzinfo) -> None:
         import pyodbc
 
-        self.is_sqlite = self.coerces = product == "SQLite"
-        self.limits = product in ("SQLite", "PostgreSQL", "MySQL", "MariaDB")
+        self.is_sqlite = self.forces_declared_types = product == "SQLite"
+        self.supports_limit = product in ("SQLite", "PostgreSQL", "MySQL", "MariaDB")
         self.quote = quote
         self._db = db
         # Some drivers, such as Access's, refuse a timeout.
@@ -141,7 +147,7 @@ class _Session:
         elif product == "Microsoft SQL Server":
             db.execute("SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED")
 
-    def columns(self, sql: str) -> list[tuple[str, Kind]]:
+    def columns(self, sql: str) -> list[tuple[str, ColumnType]]:
         with self._executed(sql) as cursor:
             return [
                 (name, "date" if issubclass(kind, date) else "text" if kind is str else "number")

@@ -1,4 +1,4 @@
-"""A SQLite database, read without ever holding up the till that writes it.
+"""A SQLite database, read without ever holding up the POS that writes it.
 
 In WAL mode a reader holds up nobody. In the other modes any reader's lock does, so none is taken,
 and what was read is thrown away if the database changed meanwhile.
@@ -17,12 +17,12 @@ from app.sources.errors import RECONNECT, ReadError, explain
 from app.sources.folder.listing import stamp_of
 from app.sources.formats.sheets import BATCH_ROWS
 from app.sources.sql import connection
-from app.sources.sql.connection import Batches, BusyError, Kind, SlowError, failure
+from app.sources.sql.connection import Batches, BusyError, ColumnType, SlowError, query_error
 
 _BUSY = ("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_READONLY_ROLLBACK", "SQLITE_READONLY_RECOVERY")
 
 
-class Sqlite:
+class SqliteDatabase:
     def __init__(self, path: Path) -> None:
         self._path = path
 
@@ -35,7 +35,7 @@ class Sqlite:
         return " ".join(stamps)
 
     @contextlib.contextmanager
-    def session(self) -> Iterator["_Session"]:
+    def session(self) -> Iterator["SqliteSession"]:
         try:
             self._path.stat()
             try:
@@ -46,14 +46,14 @@ class Sqlite:
                 db, version = self._connect("mode=ro")
             with contextlib.closing(db):
                 try:
-                    yield _Session(db)
+                    yield SqliteSession(db)
                 finally:
                     if version is not None and _version(db) != version:
                         raise BusyError
         except OSError as error:
-            raise self._unopened(explain(error).predicate) from None
+            raise self._file_error(explain(error).predicate) from None
         except sqlite3.Error as error:
-            raise self._explained(error) from None
+            raise self._translated(error) from None
 
     def _connect(self, options: str) -> tuple[sqlite3.Connection, int | None]:
         """The connection, and the version of the data if nothing keeps that from changing."""
@@ -68,40 +68,40 @@ class Sqlite:
             raise
         return db, version if "nolock" in options else None
 
-    def _unopened(self, why: str, remedy: str = RECONNECT) -> ReadError:
+    def _file_error(self, why: str, remedy: str = RECONNECT) -> ReadError:
         return ReadError(f"needs {plain(str(self._path), 300)}, which {why}", remedy)
 
-    def _explained(self, error: sqlite3.Error) -> ReadError:
+    def _translated(self, error: sqlite3.Error) -> ReadError:
         code = getattr(error, "sqlite_errorname", type(error).__name__)
         if code.startswith(_BUSY):
             return BusyError()
         if code == "SQLITE_INTERRUPT":
             return SlowError()
         if code.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
-            return self._unopened("is damaged or is not a SQLite database", "Check that file.")
+            return self._file_error("is damaged or is not a SQLite database", "Check that file.")
         if code.startswith(("SQLITE_CANTOPEN", "SQLITE_IOERR")):
-            return self._unopened("cannot be opened")
+            return self._file_error("cannot be opened")
         if "number of bindings" in str(error):
             return ReadError("has a parameter", "Leave it out: the app adds the days itself.")
         if "Could not decode" in str(error):
             return ReadError("gives text that is not UTF-8", "Correct it, or leave its column out.")
-        return failure(str(error), code)
+        return query_error(str(error), code)
 
 
 def _version(db: sqlite3.Connection) -> int:
     return int(db.execute("PRAGMA data_version").fetchone()[0])
 
 
-class _Session:
+class SqliteSession:
     is_sqlite = True
-    coerces = False
-    limits = True
+    forces_declared_types = False
+    supports_limit = True
     quote = '"'
 
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
 
-    def columns(self, sql: str) -> list[tuple[str, Kind]]:
+    def columns(self, sql: str) -> list[tuple[str, ColumnType]]:
         return [(column[0], "text") for column in self._db.execute(sql).description]
 
     def batches(self, sql: str, parameters: Sequence[Any] = ()) -> Batches:

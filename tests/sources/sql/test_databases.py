@@ -6,8 +6,7 @@ from decimal import Decimal
 import pytest
 
 from app.core.readings import NoData
-from app.sources.sql import connection, odbc
-from app.sources.sql.query import Query
+from app.sources.sql import connection
 from tests.sources.exports import (
     CLOSE,
     DAY,
@@ -23,12 +22,13 @@ from tests.sources.exports import (
 )
 
 ALL = "SELECT * FROM t"
+INTERRUPTED = "SELECT date, code, passing(code, price) AS price FROM t"
 HEAD = ["date", "code", "price"]
 
 
 @pytest.fixture
-def till(tmp_path):
-    return put_sqlite(tmp_path / "the till #1.db", [HEAD, [DAY, "A1", 2.5], [NEXT, "B2", 3]])
+def pos(tmp_path):
+    return put_sqlite(tmp_path / "the pos #1.db", [HEAD, [DAY, "A1", 2.5], [NEXT, "B2", 3]])
 
 
 @pytest.mark.parametrize("declared", ["", "TEXT", "DATETIME"])
@@ -83,26 +83,26 @@ def test_a_long_range_gives_each_day_once(tmp_path, reach):
         ("SELECT * FROM t; DELETE FROM t", "failed"),
     ],
 )
-def test_a_failing_query_is_unreadable_and_changes_nothing(till, reach, query, words):
-    before, opened = till.read_bytes(), source(query=query, **reach(till))
+def test_a_failing_query_is_unreadable_and_changes_nothing(pos, reach, query, words):
+    before, opened = pos.read_bytes(), source(query=query, **reach(pos))
     assert words in trouble(read(opened))
     assert opened.survey().problems == [opened.sample().problem]
-    assert till.read_bytes() == before
+    assert pos.read_bytes() == before
 
 
-def test_a_query_may_end_with_a_semicolon_or_a_comment(till, reach):
+def test_a_query_may_end_with_a_semicolon_or_a_comment(pos, reach):
     for query in (
         f"{ALL} ORDER BY code;",
         f"-- sales\n{ALL} -- all",
         f"WITH s AS ({ALL}) {ALL};\n",
     ):
-        assert sold(read(source(query=query, **reach(till)))) == [("A1", 1, Decimal("2.5"))]
+        assert sold(read(source(query=query, **reach(pos)))) == [("A1", 1, Decimal("2.5"))]
 
 
-def test_a_sample_needs_no_mapping(till, reach):
-    sample = source(query="SELECT date AS a, code AS b FROM t", **reach(till)).sample()
+def test_a_sample_needs_no_mapping(pos, reach):
+    sample = source(query="SELECT date AS a, code AS b FROM t", **reach(pos)).sample()
     assert (sample.headers, len(sample.rows)) == (["a", "b"], 2)
-    closes = source(kind=CLOSE, query="SELECT date, price AS cash_actual FROM t", **reach(till))
+    closes = source(kind=CLOSE, query="SELECT date, price AS cash_actual FROM t", **reach(pos))
     assert closes.sample().mapping == {"closingDate": "date", "cashActual": "cash_actual"}
 
 
@@ -113,27 +113,39 @@ def test_a_missing_or_damaged_database_is_named_and_not_made(tmp_path):
     assert "not a SQLite database" in trouble(read(source(sqlite=path, query=ALL)))
 
 
-def test_an_endless_query_is_stopped(till, reach, monkeypatch):
+def test_an_endless_query_is_stopped(pos, reach, monkeypatch):
     monkeypatch.setattr(connection, "TIMEOUT", 1)
     query = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT t.* FROM n, t"
-    assert "took over" in trouble(read(source(query=query, **reach(till))))
+    assert "took over" in trouble(read(source(query=query, **reach(pos))))
+
+
+@pytest.fixture
+def midway(monkeypatch):
+    """Runs an action once, when the INTERRUPTED query reaches the row whose code is C1000."""
+    connect, actions = sqlite3.connect, []
+
+    def passing(code, price):
+        if code == "C1000" and actions:
+            actions.pop()()
+        return price
+
+    def connect_with_function(*arguments, **options):
+        db = connect(*arguments, **options)
+        db.create_function("passing", 2, passing)
+        return db
+
+    monkeypatch.setattr(sqlite3, "connect", connect_with_function)
+    return actions.append
 
 
 @pytest.mark.parametrize("mode", ["DELETE", "WAL"])
-def test_the_till_can_write_in_the_middle_of_a_read(tmp_path, monkeypatch, mode):
+def test_the_pos_can_write_in_the_middle_of_a_read(tmp_path, midway, mode):
     path = put_sqlite(tmp_path / "a.db", [HEAD, *[[DAY, f"C{n}", 1] for n in range(2500)]])
-    rows, written = Query._rows, []
+    written = []
     with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as db:
         db.execute(f"PRAGMA journal_mode = {mode}")
-
-        def interrupted(*arguments):
-            for batch in rows(*arguments):
-                if not written:
-                    written.append(db.execute("UPDATE t SET price = 2").rowcount)
-                yield batch
-
-        monkeypatch.setattr(Query, "_packed", interrupted)
-        opened = source(sqlite=path, query=ALL)
+        midway(lambda: written.append(db.execute("UPDATE t SET price = 2").rowcount))
+        opened = source(sqlite=path, query=INTERRUPTED)
         stamps = opened.stamps([DAY])
         prices = [price for _, _, price in sold(read(opened))]
         assert written == [2500]
@@ -149,9 +161,14 @@ def test_a_missing_driver_is_explained(sqlite_driver, address):
     assert "SQLite3" in words
 
 
-def test_a_32_bit_dsn_is_explained():
-    error = Exception("IM014", "[IM014] The specified DSN contains an architecture mismatch")
-    assert "has a 32-bit one" in odbc._unconnected(error, None, []).predicate
+def test_a_32_bit_dsn_is_explained(sqlite_driver, monkeypatch):
+    import pyodbc
+
+    def connect(*_, **__):
+        raise pyodbc.Error("IM014", "[IM014] The specified DSN contains an architecture mismatch")
+
+    monkeypatch.setattr(pyodbc, "connect", connect)
+    assert "has a 32-bit one" in trouble(read(source(odbc="POS", query=ALL)))
 
 
 @pytest.fixture
