@@ -9,7 +9,7 @@ from app.core.readings import DataType
 from app.core.settings import CloseSettings, LineSettings
 from app.sources.closes.reader import CloseReader
 from app.sources.folder.folder_source import FolderSource
-from app.sources.folder.index_cache import Cache
+from app.sources.folder.index_cache import IndexCache
 from app.sources.lines.reader import LineReader
 from app.sources.source import Source
 from app.sources.tables.dates import Dates
@@ -35,9 +35,11 @@ def open_source(
     else:
         reader = LineReader(kind, settings, dates)
     if settings.path is not None:
-        shape = settings.model_dump_json(include={"path", "date_order", "columns", "known_fields"})
-        remembered = Cache(cache, f"{kind} {zone} {shape}")
-        return FolderSource(settings.path, settings, reader, remembered, clock)
+        indexed_by = settings.model_dump_json(
+            include={"path", "date_order", "columns", "known_fields"}
+        )
+        index_cache = IndexCache(cache, f"{kind} {zone} {indexed_by}")
+        return FolderSource(settings.path, settings, reader, index_cache, clock)
 
     from app.sources.sql.query_source import QuerySource
 

@@ -23,7 +23,7 @@ class Excerpt:
 
 
 class Source(Protocol):
-    """Every call may block, may come from any thread, and reports trouble in its result."""
+    """Every call may block, may come from any thread, and reports problems in its result."""
 
     def read(self, days: Collection[date]) -> Iterator[tuple[date, Reading]]:
         """One reading for each of the days, in any order, each as soon as it is known."""

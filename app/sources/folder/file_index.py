@@ -7,28 +7,29 @@ from datetime import date
 from app.core.settings import SourceSettings
 from app.sources.errors import GrowingError, NoTableError, ReadError, explain
 from app.sources.folder.export_file import ExportFile
-from app.sources.folder.index_cache import Cache, Entry
-from app.sources.folder.listing import File, WriteGuard
+from app.sources.folder.index_cache import Entry, IndexCache
+from app.sources.folder.listing import File
+from app.sources.folder.write_guard import WriteGuard
 from app.sources.formats.sheets import SMALL_FILE
 from app.sources.tables.layout import Reader
 
-# What is kept of files that were opened ahead of their turn.
-_SPARE_CELLS = 400_000
+# The most cells to keep in memory for files whose days will be asked for later.
+_MOST_CELLS_KEPT = 400_000
 
 
 class FileIndex:
     def __init__(
-        self, reader: Reader, settings: SourceSettings, cache: Cache, stillness: WriteGuard
+        self, reader: Reader, settings: SourceSettings, cache: IndexCache, write_guard: WriteGuard
     ) -> None:
         self._reader = reader
         self._settings = settings
         self._cache = cache
-        self.stillness = stillness
+        self.write_guard = write_guard
         self._lock = threading.RLock()
         self._entries: dict[str, Entry] | None = None
         self._unsaved = False
         self._faults: dict[str, tuple[str, ReadError]] = {}
-        self._books: dict[str, ExportFile] = {}
+        self._open_files: dict[str, ExportFile] = {}
 
     def entries(self) -> Mapping[str, Entry]:
         with self._lock:
@@ -37,41 +38,48 @@ class FileIndex:
     def open(self, file: File, *, alone: bool = False) -> ExportFile:
         """Raises ReadError. With `alone`, the file is the whole source, and cannot be a read-me."""
         with self._lock:
-            if (book := self._books.get(file.name)) and book.file.stamp == file.stamp:
-                return book
+            if (export := self._open_files.get(file.name)) and export.file.stamp == file.stamp:
+                return export
             stamp, fault = self._faults.get(file.name, ("", None))
             if fault and stamp == file.stamp:
                 raise fault.with_traceback(None)
             try:
-                self.stillness.check(file)
+                self.write_guard.check(file)
                 try:
-                    book = self._read(file, alone)
+                    export = self._read(file, alone)
                 finally:
-                    self.stillness.check(file)
+                    self.write_guard.check(file)
             except Exception as error:
                 fault = explain(error)
+                # These may pass by themselves. Any other fault lasts until the file changes.
                 if not isinstance(error, OSError | GrowingError | MemoryError):
                     self._faults[file.name] = file.stamp, fault
                 raise fault from None
-            entry = Entry(file.stamp, book.days, book.ambiguous_date_order)
+            entry = Entry(file.stamp, export.days, export.ambiguous_date_order)
             if self._loaded().get(file.name) != entry:
                 self._loaded()[file.name] = entry
                 self._unsaved = True
-            return book
+            return export
 
-    def keep(self, book: ExportFile, *, spare: bool = False) -> None:
-        """A spare one is kept if there is room, and there always is for this month and the next."""
-        books = self._books
-        weights = [other.weight for other in list(books.values())] if spare else []
-        if len(weights) < 2 or sum(weights) + book.weight <= _SPARE_CELLS:
-            books[book.file.name] = book
+    def keep(self, export: ExportFile) -> None:
+        self._open_files[export.file.name] = export
+
+    def keep_if_room(self, export: ExportFile) -> None:
+        """There is always room for two, so that large monthly files are not read twice."""
+        sizes = [other.cells_in_memory for other in list(self._open_files.values())]
+        if len(sizes) < 2 or sum(sizes) + export.cells_in_memory <= _MOST_CELLS_KEPT:
+            self.keep(export)
 
     def drop(self, name: str) -> None:
-        self._books.pop(name, None)
+        self._open_files.pop(name, None)
 
     def release(self, keeping: Set[date] = frozenset()) -> None:
         """Closes the files that hold none of these days."""
-        self._books = {n: b for n, b in self._books.copy().items() if keeping and keeping & b.days}
+        self._open_files = {
+            name: export
+            for name, export in self._open_files.copy().items()
+            if keeping and keeping & export.days
+        }
 
     def prune(self, names: Collection[str], unseen: Collection[str]) -> None:
         """Forgets files that have gone, unless they are in a folder that may only be unplugged."""
@@ -96,18 +104,20 @@ class FileIndex:
         return self._entries
 
     def _read(self, file: File, alone: bool) -> ExportFile:
-        book = ExportFile(file, self._reader, self._settings)
+        export = ExportFile(file, self._reader, self._settings)
         entry = self._loaded().get(file.name)
-        large = book.tables[0] if book.tables and file.size > SMALL_FILE else None
-        if large and entry and (saved := self._cache.places(file.name, file.stamp)):
-            large.sheet.offsets, large.places = saved
-            book.ambiguous_date_order = entry.ambiguous_date_order
-            return book
+        large = export.tables[0] if export.tables and file.size > SMALL_FILE else None
+        if large and entry and (saved := self._cache.row_index(file.name, file.stamp)):
+            large.sheet.offsets, large.rows_by_day = saved
+            export.ambiguous_date_order = entry.ambiguous_date_order
+            return export
         try:
-            book.scan()
+            export.scan()
         except NoTableError:
             if alone:
                 raise
         if large and large.sheet.offsets:
-            self._cache.save_places(file.name, file.stamp, large.sheet.offsets, large.places)
-        return book
+            self._cache.save_row_index(
+                file.name, file.stamp, large.sheet.offsets, large.rows_by_day
+            )
+        return export

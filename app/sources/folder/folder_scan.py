@@ -1,22 +1,17 @@
 """One look at a source's files: which of them hold a day, and which may hold it but are unread."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
-from datetime import date, timedelta
-from typing import NamedTuple
+from collections.abc import Collection
+from datetime import date
 
 from app.core.errors import Problem
 from app.core.readings import FIRST_REAL_DAY
-from app.sources.errors import DateOrderError, OtherTableError, ReadError
+from app.sources.errors import DateOrderError, ReadError
 from app.sources.folder.file_index import FileIndex
 from app.sources.folder.index_cache import Entry
 from app.sources.folder.listing import File, Listing
+from app.sources.folder.unread_file import NameDrift, UnreadFile
 
-# A backlog within both of these is read whole before any day is given out.
-_FEW_FILES = 100
-_FEW_BYTES = 1 << 20
-# How far from the day in its name a file's lines are looked for, until a file shows otherwise.
-_NEAR = timedelta(days=7)
 _EMPTIED = ReadError(
     "held exports before, and is now empty",
     "If it is a drive or share, connect it. If it was emptied on purpose, delete it.",
@@ -26,132 +21,100 @@ _UNKNOWN_TYPE = ReadError(
 )
 
 
-class Trouble(NamedTuple):
-    file: File
-    error: ReadError
-    # What the file, or the files in the folder, held when last read.
-    held: frozenset[date]
-
-    @property
-    def problem(self) -> Problem:
-        return self.error.problem(self.file.name, self.file.name)
-
-
 class FolderScan:
-    def __init__(self, listing: Listing, shelf: FileIndex, *, alone: bool, add_up: bool) -> None:
-        self._shelf = shelf
-        self._alone = alone
-        self._add_up = add_up
-        self._before = shelf.entries()
-        self._strangers = listing.others
-        self._holders: dict[date, list[File]] = defaultdict(list)
-        self._ordered: set[date] = set()
-        self._contradiction: Trouble | None = None
-        # The furthest that any file's days fall before, and after, those in its name.
-        self._early = self._late = timedelta()
-        self.troubles: list[Trouble] = []
-        self.unread: dict[str, File] = {}
+    """Reads every file that is new or has changed, since any of them may hold any day.
+
+    Files that hold a `wanted` day are kept open, as far as there is room.
+    """
+
+    def __init__(
+        self, listing: Listing, index: FileIndex, wanted: Collection[date], *, files_add_up: bool
+    ) -> None:
+        self._index = index
+        self._files_add_up = files_add_up
+        self._known = index.entries()
+        self._unknown_type = listing.unknown_type
+        self._files_by_day: dict[date, list[File]] = defaultdict(list)
+        self._order_dependent_days: set[date] = set()
+        self._drift = NameDrift()
+        self._unread = [
+            UnreadFile(folder, error, self._last_days_in(folder))
+            for folder, error in listing.inaccessible
+        ]
+        self._emptied = [
+            UnreadFile(folder, _EMPTIED, self._last_days_in(folder))
+            for folder in listing.empty_folders
+        ]
+        changed = []
         for file in listing.files:
-            entry = self._before.get(file.name)
+            entry = self._known.get(file.name)
             if entry and entry.stamp == file.stamp:
-                self._note(file, entry)
+                self._add(file, entry)
             else:
-                self.unread[file.name] = file
-        for folder, error in listing.closed:
-            self.troubles.append(Trouble(folder, error, self._held_in(folder)))
-        self._emptied = [Trouble(f, _EMPTIED, self._held_in(f)) for f in listing.empty]
-        sizes = sorted(file.size for file in listing.files)
-        self._usual_size = sizes[len(sizes) // 2] if sizes else 0
+                changed.append(file)
+        self._read(changed, wanted, alone=len(listing.files) == 1)
 
     @property
     def days(self) -> frozenset[date]:
-        return frozenset(self._holders)
+        return frozenset(self._files_by_day)
 
-    @property
-    def goes_by_names(self) -> bool:
-        """Whether enough is unread to matter, and every file so far held what its name says."""
-        if self._early or self._late or self._contradiction or not self.unread:
-            return False
-        sizes = (file.size for file in self.unread.values())
-        return len(self.unread) > _FEW_FILES or sum(sizes) > _FEW_BYTES
-
-    def holders(self, day: date) -> list[File]:
-        return self._holders.get(day, [])
-
-    def likely(self, day: date) -> list[File]:
-        """The unread files that may hold the day, if names are true. A long one may be a digest."""
-        after, before, long = day + _NEAR, day - _NEAR, 3 * self._usual_size
-        return [
-            file
-            for file in self.unread.values()
-            if not file.period
-            or (file.period.first <= after and before <= file.period.last)
-            or file.size > long
-            or file.name in self._before
-        ]
-
-    def take(self, files: Iterable[File], wanted: Collection[date] = ()) -> None:
-        """Reads the files, keeping some of those that hold a wanted day open."""
-        files = sorted(files, key=lambda file: (file.period is not None, file.period, file.name))
-        self._shelf.stillness.wait(files)
-        for file in files:
-            del self.unread[file.name]
-            try:
-                book = self._shelf.open(file, alone=self._alone)
-            except ReadError as error:
-                last = self._before.get(file.name)
-                trouble = Trouble(file, error, last.days if last else frozenset())
-                self.troubles.append(trouble)
-                if isinstance(error, DateOrderError):
-                    self._contradiction = trouble
-                continue
-            self._note(file, Entry(file.stamp, book.days, book.ambiguous_date_order))
-            if any(day in wanted for day in book.days):
-                self._shelf.keep(book, spare=True)
+    def files_of(self, day: date) -> list[File]:
+        return self._files_by_day.get(day, [])
 
     def obstacle(self, day: date) -> Problem | None:
         """Why what the readable files have for the day cannot be taken for all of it."""
-        held = day in self._holders
-        for trouble in self.troubles:
-            if self._blocks(trouble, day, held):
-                return trouble.problem
-        if self._contradiction and day in self._ordered:
-            return self._contradiction.problem
-        for trouble in () if held and not self._add_up else self._emptied:
-            if day in trouble.held:
-                return trouble.problem
-        for file in () if held else self._strangers:
+        found = day in self._files_by_day
+        for unread in self._unread:
+            if unread.blocks(day, self._drift, found=found, files_add_up=self._files_add_up):
+                return unread.problem
+        # One file that contradicts the date order casts doubt on every day that depends on it.
+        for unread in self._unread if day in self._order_dependent_days else ():
+            if isinstance(unread.error, DateOrderError):
+                return unread.problem
+        # A day that is found elsewhere has only been moved out of the emptied folder.
+        for unread in () if found and not self._files_add_up else self._emptied:
+            if day in unread.last_days:
+                return unread.problem
+        for file in () if found else self._unknown_type:
             if file.period and file.period.day == day:
                 return _UNKNOWN_TYPE.problem(file.name, file.name)
         return None
 
     def problems(self) -> list[Problem]:
-        days = [file.period and file.period.day for file in self._strangers]
-        days += [day for trouble in self._emptied for day in trouble.held]
-        more = (self.obstacle(day) for day in days if day and day not in self._holders)
-        found = [*(trouble.problem for trouble in self.troubles), *filter(None, more)]
+        """An emptied folder or a file of unknown type is a problem only if a day waits for it."""
+        days = [file.period and file.period.day for file in self._unknown_type]
+        days += [day for folder in self._emptied for day in folder.last_days]
+        more = (self.obstacle(day) for day in days if day and day not in self._files_by_day)
+        found = [*(unread.problem for unread in self._unread), *filter(None, more)]
         return list(dict.fromkeys(found))
 
-    def _held_in(self, folder: File) -> frozenset[date]:
-        inside = (e for n, e in self._before.items() if f"{n}/".startswith(f"{folder.name}/"))
+    def _read(self, files: list[File], wanted: Collection[date], *, alone: bool) -> None:
+        # Oldest first, as days are given out, so that the files kept open are needed first.
+        files.sort(key=lambda file: (file.period is not None, file.period, file.name))
+        self._index.write_guard.wait(files)
+        for file in files:
+            try:
+                export = self._index.open(file, alone=alone)
+            except ReadError as error:
+                last = self._known.get(file.name)
+                self._unread.append(UnreadFile(file, error, last.days if last else frozenset()))
+                continue
+            self._add(file, Entry(file.stamp, export.days, export.ambiguous_date_order))
+            if any(day in wanted for day in export.days):
+                self._index.keep_if_room(export)
+
+    def _last_days_in(self, folder: File) -> frozenset[date]:
+        inside = (e for name, e in self._known.items() if f"{name}/".startswith(f"{folder.name}/"))
         return frozenset(day for entry in inside for day in entry.days)
 
-    def _blocks(self, trouble: Trouble, day: date, held: bool) -> bool:
-        period = trouble.file.period
-        if day in trouble.held or (period and period.first <= day <= period.last):
-            return True
-        if held and not self._add_up:
-            return not (period or trouble.held or isinstance(trouble.error, OtherTableError))
-        if isinstance(trouble.error, DateOrderError) or not period:
-            return not (held and isinstance(trouble.error, OtherTableError))
-        return period.first - day <= self._early and day - period.last <= self._late
-
-    def _note(self, file: File, entry: Entry) -> None:
+    def _add(self, file: File, entry: Entry) -> None:
         for day in entry.days:
-            self._holders[day].append(file)
+            self._files_by_day[day].append(file)
         if entry.ambiguous_date_order:
-            self._ordered |= entry.days
+            self._order_dependent_days |= entry.days
         if file.period and entry.days:
             real = [day for day in entry.days if day >= FIRST_REAL_DAY] or [file.period.first]
-            self._early = max(self._early, file.period.first - min(real))
-            self._late = max(self._late, max(real) - file.period.last)
+            self._drift = NameDrift(
+                max(self._drift.before, file.period.first - min(real)),
+                max(self._drift.after, max(real) - file.period.last),
+            )

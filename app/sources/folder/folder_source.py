@@ -10,15 +10,16 @@ from pathlib import Path
 
 from app.core.clock import Clock
 from app.core.errors import Problem, SourceError
-from app.core.readings import FIRST_REAL_DAY, Close, Lines, Reading, Sample, Survey, Unreadable
+from app.core.readings import FIRST_REAL_DAY, Reading, Sample, Survey, Unreadable
 from app.core.settings import SourceSettings
 from app.core.text import plain
 from app.sources.errors import RECONNECT, ReadError, explain
 from app.sources.folder.export_file import ExportFile
 from app.sources.folder.file_index import FileIndex
 from app.sources.folder.folder_scan import FolderScan
-from app.sources.folder.index_cache import Cache
-from app.sources.folder.listing import File, Listing, WriteGuard, list_files
+from app.sources.folder.index_cache import IndexCache
+from app.sources.folder.listing import File, Listing, list_files
+from app.sources.folder.write_guard import WriteGuard
 from app.sources.tables.layout import Reader
 
 _SAMPLE_TRIES = 10
@@ -30,66 +31,49 @@ class FolderSource:
         path: Path,
         settings: SourceSettings,
         reader: Reader,
-        cache: Cache,
+        cache: IndexCache,
         clock: Clock,
     ) -> None:
         self._path = path
         self._settings = settings
         self._reader = reader
-        self._shelf = FileIndex(reader, settings, cache, WriteGuard(clock))
+        self._index = FileIndex(reader, settings, cache, WriteGuard(clock))
 
     def read(self, days: Collection[date]) -> Iterator[tuple[date, Reading]]:
         wanted = set(days)
-        self._shelf.release(keeping=wanted)
+        self._index.release(keeping=wanted)
         try:
-            stock = self._stock()
+            scan = self._scan(wanted)
         except SourceError as error:
             yield from ((day, Unreadable(error.problem)) for day in sorted(wanted))
             return
-        try:
-            for day in sorted(wanted):
-                if stock.goes_by_names:
-                    stock.take(stock.likely(day), wanted)
-                if not stock.goes_by_names:
-                    break
-                # That a day has no data can be said only once every file has been read.
-                if stock.holders(day):
-                    wanted.remove(day)
-                    yield day, _provisional(self._day(stock, day, wanted), stock.holders(day))
-            if wanted:
-                stock.take(stock.unread.values(), wanted)
-                self._shelf.save()
-            for day in sorted(wanted):
-                wanted.remove(day)
-                yield day, self._day(stock, day, wanted)
-        finally:
-            self._shelf.save()
+        for day in sorted(wanted):
+            wanted.remove(day)
+            yield day, self._day(scan, day, wanted)
 
     def survey(self) -> Survey:
         try:
-            stock = self._stock()
+            scan = self._scan()
         except SourceError as error:
             return Survey(problems=[error.problem])
-        stock.take(stock.unread.values())
-        self._shelf.save()
-        days = frozenset(date.fromordinal(d.toordinal()) for d in stock.days if d >= FIRST_REAL_DAY)
-        mapping = self._sample(stock.holders(max(days))[0]).mapping if days else {}
-        return Survey(days, stock.problems(), mapping)
+        days = frozenset(date.fromordinal(d.toordinal()) for d in scan.days if d >= FIRST_REAL_DAY)
+        mapping = self._sample(scan.files_of(max(days))[0]).mapping if days else {}
+        return Survey(days, scan.problems(), mapping)
 
     def stamps(self, days: Collection[date]) -> Mapping[date, str]:
         try:
             listing = self._list()
         except SourceError as error:
             return dict.fromkeys(days, error.problem.title)
-        entries = self._shelf.entries()
-        marks: dict[date | None, list[str]] = defaultdict(list)
-        for file in (*listing.files, *(file for file, _ in listing.closed)):
+        entries = self._index.entries()
+        versions: dict[date | None, list[str]] = defaultdict(list)
+        for file in (*listing.files, *(file for file, _ in listing.inaccessible)):
             entry = entries.get(file.name)
             # Until a file has been read as it now is, it may hold any day.
             for day in entry.days if entry and entry.stamp == file.stamp else [None]:
-                marks[day].append(_mark(file))
-        unread = _digest(marks[None])
-        return {day: _digest([unread, *marks[day]]) for day in days}
+                versions[day].append(_version(file))
+        unread = _digest(versions[None])
+        return {day: _digest([unread, *versions[day]]) for day in days}
 
     def sample(self) -> Sample:
         try:
@@ -103,13 +87,15 @@ class FolderSource:
         for file in files[:_SAMPLE_TRIES]:
             samples.append(sample := self._sample(file))
             if sample.rows and sample.mapping:
-                return sample if sample.problem else replace(sample, problem=self._fault(file))
+                return (
+                    sample if sample.problem else replace(sample, problem=self._scan_problem(file))
+                )
         empty = ReadError("holds no exports yet", "Check that it is the right folder.")
         fallback = Sample(problem=self._problem(empty))
         return max(samples, key=lambda sample: len(sample.headers), default=fallback)
 
     def release(self) -> None:
-        self._shelf.release()
+        self._index.release()
         self._reader.release()
 
     def _problem(self, error: Exception) -> Problem:
@@ -118,43 +104,44 @@ class FolderSource:
     def _list(self) -> Listing:
         try:
             listing = list_files(
-                self._path, self._settings.date_order, any_number=self._reader.any_suffix
+                self._path, self._settings.date_order, any_suffix=self._reader.any_suffix
             )
-            if not listing.files and not listing.closed:
-                if self._shelf.entries():
+            if not listing.files and not listing.inaccessible:
+                if self._index.entries():
                     raise ReadError("held exports before, and now has none", RECONNECT)
-                if listing.others:
+                if listing.unknown_type:
                     remedy = "Check that it is the right folder. It takes CSV, Excel, DBF and JSON."
                     raise ReadError("has no file of a type that this app reads", remedy)
         except (OSError, ReadError) as error:
             raise SourceError(self._problem(error)) from None
         return listing
 
-    def _stock(self) -> FolderScan:
+    def _scan(self, wanted: Collection[date] = ()) -> FolderScan:
         listing = self._list()
-        unseen = [*listing.empty, *(file for file, _ in listing.closed)]
-        self._shelf.prune({file.name for file in listing.files}, [file.name for file in unseen])
-        add_up = self._reader.files_add_up
-        return FolderScan(listing, self._shelf, alone=len(listing.files) == 1, add_up=add_up)
+        unseen = [*listing.empty_folders, *(file for file, _ in listing.inaccessible)]
+        self._index.prune({file.name for file in listing.files}, [file.name for file in unseen])
+        scan = FolderScan(listing, self._index, wanted, files_add_up=self._reader.files_add_up)
+        self._index.save()
+        return scan
 
-    def _day(self, stock: FolderScan, day: date, later: set[date]) -> Reading:
-        if problem := stock.obstacle(day):
+    def _day(self, scan: FolderScan, day: date, later: set[date]) -> Reading:
+        if problem := scan.obstacle(day):
             return Unreadable(problem)
         found = {}
-        for file in stock.holders(day):
+        for file in scan.files_of(day):
             try:
-                book = self._shelf.open(file)
+                export = self._index.open(file)
                 try:
-                    found[file.name] = book.parts(day, later)
+                    found[file.name] = export.parts(day, later)
                 finally:
-                    self._shelf.stillness.check(file)
+                    self._index.write_guard.check(file)
             except (OSError, ValueError, csv.Error, ReadError) as error:
                 return Unreadable(explain(error).problem(file.name, file.name))
             # The last file stays open, since the next request is often for the days that follow.
-            if not later or not later.isdisjoint(book.days):
-                self._shelf.keep(book)
+            if not later or not later.isdisjoint(export.days):
+                self._index.keep(export)
             else:
-                self._shelf.drop(file.name)
+                self._index.drop(file.name)
         return self._reader.merge(found)
 
     def _sample(self, file: File) -> Sample:
@@ -163,24 +150,18 @@ class FolderSource:
         except Exception as error:
             return Sample(file.name, problem=explain(error).problem(file.name, file.name))
 
-    def _fault(self, file: File) -> Problem | None:
+    def _scan_problem(self, file: File) -> Problem | None:
         try:
-            self._shelf.stillness.wait([file])
-            self._shelf.open(file)
+            self._index.write_guard.wait([file])
+            self._index.open(file)
         except ReadError as error:
             return error.problem(file.name, file.name)
         return None
 
 
-def _provisional(found: Reading, holders: Collection[File]) -> Reading:
-    if not isinstance(found, Lines | Close):
-        return found
-    return replace(found, provisional=_digest([_digest([]), *map(_mark, holders)]))
-
-
-def _mark(file: File) -> str:
+def _version(file: File) -> str:
     return f"{file.name} {file.stamp}"
 
 
-def _digest(marks: list[str]) -> str:
-    return sha256("\n".join(sorted(marks)).encode(errors="replace")).hexdigest()[:16]
+def _digest(versions: list[str]) -> str:
+    return sha256("\n".join(sorted(versions)).encode(errors="replace")).hexdigest()[:16]

@@ -1,4 +1,4 @@
-"""What has been learnt about files, kept between runs. It holds names and numbers, no cell text."""
+"""What is known of the files, kept between runs. It holds names and numbers, no cell text."""
 
 import contextlib
 import json
@@ -14,9 +14,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from app import __version__
-from app.sources.tables.table import Places
+from app.sources.tables.table import RowsByDay
 
-_UNUSED_FOR = 90 * 86400
+_KEEP_SECONDS = 90 * 86400
 
 
 class Entry(NamedTuple):
@@ -27,7 +27,7 @@ class Entry(NamedTuple):
     ambiguous_date_order: bool
 
 
-class Cache:
+class IndexCache:
     """Whatever goes wrong here costs only the time to read a file again."""
 
     def __init__(self, folder: Path | None, identity: str) -> None:
@@ -35,47 +35,50 @@ class Cache:
         self._identity = f"{__version__} {identity}"
 
     def entries(self) -> dict[str, Entry]:
-        facts, _ = self._load("")
+        header, _ = self._load("")
         return {
-            name: Entry(stamp, frozenset(map(date.fromordinal, days)), rests)
-            for name, (stamp, days, rests) in facts.items()
+            name: Entry(stamp, frozenset(map(date.fromordinal, days)), ambiguous)
+            for name, (stamp, days, ambiguous) in header.items()
         }
 
     def save_entries(self, entries: Mapping[str, Entry]) -> None:
-        facts = {
+        header = {
             name: (entry.stamp, list(map(date.toordinal, entry.days)), entry.ambiguous_date_order)
             for name, entry in entries.items()
         }
-        self._save("", facts, [])
+        self._save("", header, [])
         with contextlib.suppress(OSError):
             for path in self._folder.glob("*.days*") if self._folder else ():
-                if time.time() - path.stat().st_mtime > _UNUSED_FOR:
+                if time.time() - path.stat().st_mtime > _KEEP_SECONDS:
                     path.unlink()
 
-    def places(self, name: str, stamp: str) -> tuple["array[int]", Places] | None:
+    def row_index(self, name: str, stamp: str) -> tuple["array[int]", RowsByDay] | None:
         """The offset of each row of a large text file, and the rows of each day."""
-        facts, body = self._load(name)
-        if facts.get("stamp") != stamp:
+        header, body = self._load(name)
+        if header.get("stamp") != stamp:
             return None
         arrays = []
-        for size in facts["sizes"]:
+        for size in header["sizes"]:
             arrays.append(numbers := array("I"))
             numbers.frombytes(body[: size * numbers.itemsize])
             body = body[size * numbers.itemsize :]
-        days = [date.fromordinal(day) if day else None for day in facts["days"]]
+        days = [date.fromordinal(day) if day else None for day in header["days"]]
         return arrays[0], dict(zip(days, arrays[1:], strict=True))
 
-    def save_places(self, name: str, stamp: str, offsets: "array[int]", places: Places) -> None:
-        arrays = [offsets, *places.values()]
-        days = [day and day.toordinal() for day in places]
-        facts = {"stamp": stamp, "days": days, "sizes": list(map(len, arrays))}
-        self._save(name, facts, [numbers.tobytes() for numbers in arrays])
+    def save_row_index(
+        self, name: str, stamp: str, offsets: "array[int]", rows_by_day: RowsByDay
+    ) -> None:
+        arrays = [offsets, *rows_by_day.values()]
+        days = [day and day.toordinal() for day in rows_by_day]
+        header = {"stamp": stamp, "days": days, "sizes": list(map(len, arrays))}
+        self._save(name, header, [numbers.tobytes() for numbers in arrays])
 
     def _path(self, name: str) -> Path | None:
         digest = sha256(f"{self._identity}\n{name}".encode(errors="replace")).hexdigest()
         return self._folder / f"{digest[:24]}.days" if self._folder else None
 
     def _load(self, name: str) -> tuple[dict[str, Any], memoryview]:
+        """A cache file is a checksum, a line of JSON, and then arrays of numbers."""
         with contextlib.suppress(OSError):
             stored = path.read_bytes() if (path := self._path(name)) else b""
             view, end = memoryview(stored), stored.find(b"\n", 4)
@@ -83,10 +86,10 @@ class Cache:
                 return json.loads(stored[4:end]), view[end + 1 :]
         return {}, memoryview(b"")
 
-    def _save(self, name: str, facts: Mapping[str, Any], body: Iterable[bytes]) -> None:
+    def _save(self, name: str, header: Mapping[str, Any], body: Iterable[bytes]) -> None:
         if not (path := self._path(name)):
             return
-        content = b"".join([json.dumps(facts).encode(), b"\n", *body])
+        content = b"".join([json.dumps(header).encode(), b"\n", *body])
         draft = path.with_suffix(f".days-{os.getpid()}-{threading.get_ident()}")
         with contextlib.suppress(OSError):
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -172,7 +172,7 @@ _TO_POINT = str.maketrans("", "", ",' ")
 _FROM_COMMA = str.maketrans(",", ".", ".' ")
 
 
-def _readings(cell: Any) -> tuple[Decimal | None, Decimal | None]:
+def _by_each_mark(cell: Any) -> tuple[Decimal | None, Decimal | None]:
     """The cell's value if the decimal mark is a point, and if it is a comma."""
     written = text(cell)
     if not written.isascii():
@@ -202,7 +202,7 @@ def number(cell: Any) -> Decimal | Unsure | Bad | None:
         return Decimal(cell)
     if not text(cell):
         return UNSAVED if cell is UNSAVED else None
-    point, comma = _readings(cell)
+    point, comma = _by_each_mark(cell)
     if point is not None and comma is not None and point != comma:
         return Unsure(text(cell), point)
     value = comma if point is None else point
@@ -224,7 +224,7 @@ def is_number(cell: Any) -> bool:
 
 def uses_point(cells: Iterable[Any], *, semicolons: bool) -> bool:
     """Whether a point is the decimal mark among these cells. Semicolons hint that it is not."""
-    shown = {(point is None, comma is None) for point, comma in map(_readings, set(cells))}
+    shown = {(point is None, comma is None) for point, comma in map(_by_each_mark, set(cells))}
     return (True, False) not in shown and ((False, True) in shown or not semicolons)
 
 

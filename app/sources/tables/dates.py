@@ -31,7 +31,7 @@ _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? +")
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.](\d\d?)[-/.](\d\d?)|(\d{4})(\d\d)(\d\d)(?:[t ]?\d{6}|\.0+)?")
 _YEAR_LAST = re.compile(r"(\d\d?)[-/.] ?(\d\d?)[-/.] ?(\d{4}|\d\d)")
 _DAY, _MONTH = r"(?P<day>\d\d?)(?:st|nd|rd|th)?", r"(?P<month>[a-z]{3,9})"
-_NAMED = [
+_WITH_MONTH_NAME = [
     re.compile(rf"{_DAY}[-/. ]*{_MONTH}[-/., ]*(?P<year>\d{{4}}|\d\d)"),
     re.compile(rf"{_MONTH}[-/. ]*{_DAY}[-/., ]+(?P<year>\d{{4}}|\d\d)"),
     re.compile(rf"(?P<year>\d{{4}})[-/. ]*{_MONTH}[-/. ]*{_DAY}"),
@@ -97,11 +97,11 @@ class Dates(Memo[date | None]):
         try:
             if isinstance(cell, datetime):
                 return (cell.astimezone(self._zone) if cell.tzinfo else cell).date()
-            return cell if isinstance(cell, date) else self._written(text(cell))
+            return cell if isinstance(cell, date) else self._day_of_text(text(cell))
         except (ValueError, OverflowError, OSError):
             return None
 
-    def _written(self, written: str) -> date | None:
+    def _day_of_text(self, written: str) -> date | None:
         if len(written) > 60:
             return None
         written = _YEAR_AFTER_TIME.sub(r"\1 \3 \2", " ".join(identifier(written).split()))
@@ -112,11 +112,11 @@ class Dates(Memo[date | None]):
                 pass
         clock = _TIME.search(written)
         if not clock:
-            return self._plain(written) or self._counted(written)
-        day = self._plain(written[: clock.start()])
+            return self._date_alone(written) or self._day_of_number(written)
+        day = self._date_alone(written[: clock.start()])
         if day is None:
             # The end of "4. 03.26" is no time.
-            return self._plain(written)
+            return self._date_alone(written)
         if not (clock["zone"] or clock["sign"]):
             return day
         if (hours := _ZONES.get((clock["zone"] or "Z").upper())) is None:
@@ -129,7 +129,7 @@ class Dates(Memo[date | None]):
         minute = int(clock["minute"] or 0)
         return self._day(datetime(day.year, day.month, day.day, hour, minute, tzinfo=zone))
 
-    def _plain(self, written: str) -> date | None:
+    def _date_alone(self, written: str) -> date | None:
         written = _WEEKDAY.sub("", written.lower())
         if parts := _YEAR_FIRST.fullmatch(written):
             day = calendar_day(*filter(None, parts.groups()))
@@ -142,12 +142,12 @@ class Dates(Memo[date | None]):
                 return OrderDependentDate(day.year, day.month, day.day)
             if calendar_day(year, second, first):
                 raise self.contradiction(f"a date{quoted(written)}")
-        for pattern in _NAMED:
+        for pattern in _WITH_MONTH_NAME:
             if parts := pattern.fullmatch(written):
                 return calendar_day(parts["year"], month_number(parts["month"]), parts["day"])
         return None
 
-    def _counted(self, written: str) -> date | None:
+    def _day_of_number(self, written: str) -> date | None:
         """A spreadsheet's count of days or a Unix time, from 1990 on."""
         if not (parts := re.fullmatch(r"(\d{5}|\d{10}|\d{13})(?:[.,]\d+)?", written)):
             return None

@@ -1,134 +1,124 @@
 """One sheet of a file as a table, and which of its rows belong to each day."""
 
-import re
 from array import array
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
 from itertools import chain
 
 from app.core.text import plain
 from app.sources.errors import MappingError, ReadError
-from app.sources.formats.sheets import Row, Sheet, cell_of, column_of
+from app.sources.formats.sheets import Row, Sheet, column_of
 from app.sources.tables.cells import text
 from app.sources.tables.dates import Dates
-from app.sources.tables.layout import NO_COINCIDENCE, Layout
+from app.sources.tables.layout import Layout, Reader
 
-_CELLS_AHEAD = 200_000
-_DATE = r"(\d{1,4}[-/.]\w{1,3}[-/.]\d{2,4})"
-_SPAN = re.compile(rf"{_DATE} (?:-|to|thru|through|and):? {_DATE}", re.IGNORECASE)
-_HEADING = re.compile(rf"(?:(?:sales? |business )?date:? |day:? )?{_DATE}", re.IGNORECASE)
-_ANY_DATE = re.compile(
-    r"\b(\d{1,4}[-/.]\w{1,3}[-/.]\d{2,4}|[a-z]{3,9}\.? \d\d?(?:st|nd|rd|th)?,? \d{4}"
-    r"|\d\d?(?:st|nd|rd|th)? [a-z]{3,9},? \d{4})\b(,? (?:at )?(?!0?0:00)\d\d?:\d\d)?",
-    re.IGNORECASE,
-)
-_PRINTED = re.compile(
-    r"\b(print(ed)?|generated|run|exported|created|version)( ?(on|at|date|time)| by \D*)?\W*$",
-    re.IGNORECASE,
-)
+# Past this many, more rows without a date tell a person nothing new.
+MOST_UNDATED = 1000
+_MOST_PREFETCHED_CELLS = 200_000
 
-# The rows of each day. Under None are those whose date cannot be read.
-Places = dict[date | None, "array[int]"]
+# The numbers of each day's rows, ascending. Under None are those whose date cannot be read.
+RowsByDay = dict[date | None, "array[int]"]
+
+
+def has_text(rows: Sequence[Row]) -> bool:
+    return any(text(cell) for row in rows for cell in row)
 
 
 @dataclass
 class Table:
     sheet: Sheet
-    header: int
+    header_row: int
     layout: Layout
     titles: Sequence[Row] = ()
     # Set if it is laid out in a way that is not read.
-    misshape: MappingError | None = None
-    places: Places = field(default_factory=dict)
-    _ahead: dict[int, Row] = field(default_factory=dict)
+    unsupported: MappingError | None = None
+    rows_by_day: RowsByDay = field(default_factory=dict)
+    _prefetched: dict[int, Row] = field(default_factory=dict)
+
+    @classmethod
+    def locate(cls, found: Sheet, reader: Reader) -> "Table":
+        sheet, header_row, titles, unsupported = reader.locate(found)
+        layout = reader.layout(sheet.head[header_row] if sheet.head else ())
+        return cls(sheet, header_row, layout, titles, unsupported)
 
     @property
-    def top(self) -> Sequence[Row]:
-        return self.sheet.head[self.header + 1 :]
+    def first_rows(self) -> Sequence[Row]:
+        """The rows just below the headers."""
+        return self.sheet.head[self.header_row + 1 :]
 
-    def pick(self, day: date, later: Collection[date]) -> Sequence[Row]:
-        """Rows that are scattered over a file cost a pass over it, which later days share."""
-        rows, ahead = self.places.get(day, ()), self._ahead
-        if not (self.sheet.offsets and rows and rows[-1] - rows[0] > 4 * len(rows)):
-            return self.sheet.pick(rows)
-        if rows[0] not in ahead:
-            wanted = list(rows)
+    def index_by_date(self, column: int, dates: Dates) -> None:
+        """Fills `rows_by_day`, in one pass over the sheet."""
+        found: RowsByDay = defaultdict(partial(array, "I"))
+        for start, rows in self.data_batches():
+            days = dates.column(column_of(rows, column))
+            # In a sorted file nearly every batch is of one day, and needs no look at each row.
+            if days and days[0] and days.count(days[0]) == len(days):
+                found[days[0]].extend(range(start, start + len(rows)))
+                continue
+            for number, day in enumerate(days, start):
+                if day or (
+                    self.layout.is_record(rows[number - start]) and len(found[day]) < MOST_UNDATED
+                ):
+                    found[day].append(number)
+        self.rows_by_day = dict(found)
+        if None in found:
+            self._drop_totals()
+
+    def data_batches(self) -> Iterator[tuple[int, Sequence[Row]]]:
+        """The rows below the headers, a batch at a time, each with its first row's number."""
+        first = 0
+        for batch in self.sheet.batches():
+            skipped = max(self.header_row + 1 - first, 0)
+            yield first + skipped, batch[skipped:] if skipped else batch
+            first += len(batch)
+
+    def rows_of(self, day: date, later: Collection[date]) -> Sequence[Row]:
+        """`later` are the days that will be asked for next.
+
+        Fetching rows that are scattered over a file on disk costs a pass over all of it, so that
+        pass also brings in as many of the later days as fit in memory.
+        """
+        numbers, prefetched = self.rows_by_day.get(day, array("I")), self._prefetched
+        scattered = numbers and numbers[-1] - numbers[0] > 4 * len(numbers)
+        if not (self.sheet.offsets and scattered):
+            return self.sheet.pick(numbers)
+        if numbers[0] not in prefetched:
+            wanted = list(numbers)
             for other in sorted(later):
-                more = self.places.get(other, ())
-                if (len(wanted) + len(more)) * len(self.layout.headers) > _CELLS_AHEAD:
+                more = self.rows_by_day.get(other, ())
+                if (len(wanted) + len(more)) * len(self.layout.headers) > _MOST_PREFETCHED_CELLS:
                     break
                 wanted += more
             wanted.sort()
-            ahead = self._ahead = dict(zip(wanted, self.sheet.pick(wanted), strict=True))
-        return [ahead[row] for row in rows]
-
-    def blame(self, error: ReadError) -> str:
-        return f"(sheet {plain(self.sheet.name, 40)}) {error.predicate}"
+            prefetched = self._prefetched = dict(zip(wanted, self.sheet.pick(wanted), strict=True))
+        return [prefetched[number] for number in numbers]
 
     def date_columns(self, dates: Dates) -> Iterator[tuple[str, list[date]]]:
-        """Each column of dates, and its first days."""
-        headers = self.layout.headers
-        first = next((row for row in self.top if len(row) == len(headers)), ())
+        """The header of each column that starts with a date, and the days in its first rows."""
+        headers, rows = self.layout.headers, self.first_rows
+        first = next((row for row in rows if len(row) == len(headers)), ())
         for n, cell in enumerate(first):
             if dates.is_date(cell):
-                yield headers[n], list(filter(None, dates.column(column_of(self.top, n))))
+                yield headers[n], list(filter(None, dates.column(column_of(rows, n))))
 
-    def headings(self, dates: Dates) -> Iterator[date | None]:
-        """The ends of a span in its title, and the dates that stand over groups of its lines."""
-        rows = [" ".join(filter(None, map(text, row))) for row in self.sheet.head]
-        for title in rows[: self.header]:
-            if span := _SPAN.search(title):
-                yield from (dates[written] for written in span.groups())
-        for row, below in zip(rows[self.header + 1 :], self.top[1:], strict=False):
-            if (heading := _HEADING.fullmatch(row)) and self.layout.is_record(below):
-                yield dates[heading[1]]
+    @property
+    def label(self) -> str:
+        """What follows the file's name in a message, where the file has several sheets."""
+        return f"(sheet {plain(self.sheet.name, 40)})"
 
-    def titled(self, dates: Dates) -> set[date]:
-        """The days in its titles, but for one with a time or a label that says it was printed."""
-        titles = (" ".join(filter(None, map(text, row))) for row in self.titles)
-        days = {
-            dates[found[1]]
-            for title in titles
-            for found in _ANY_DATE.finditer(title[:300])
-            if not (found[2] or _PRINTED.search(title[: found.start()]))
-        }
-        return set(filter(None, days))
+    def naming_sheet(self, error: ReadError) -> str:
+        return f"{self.label} {error.predicate}"
 
-    def drop_totals(self) -> None:
+    def _drop_totals(self) -> None:
         """Forgets the undated rows that only sum the others."""
 
         def numbered() -> Iterator[tuple[int, Row]]:
-            numbers = sorted(chain(*self.places.values()))
+            numbers = sorted(chain(*self.rows_by_day.values()))
             yield from zip(numbers, self.sheet.pick(numbers), strict=True)
 
-        totals = self.layout.total_rows(numbered(), set(self.places[None]))
-        if kept := [number for number in self.places.pop(None) if number not in totals]:
-            self.places[None] = array("I", kept)
-
-    def repeats(self, other: "Table") -> bool:
-        """Whether it is a copy of the other, or an extract of it."""
-        same = self.layout.mapping.keys() == other.layout.mapping.keys()
-        if not (same and self.places and self.places.keys() <= other.places.keys()):
-            return False
-        ours, theirs = self._records(self.places), other._records(self.places)
-        return ours == theirs or (len(ours) >= NO_COINCIDENCE and ours <= theirs)
-
-    def continues(self, other: "Table", dates: Dates) -> bool:
-        """Whether its rows have the shape of the other's lines, though its headers do not fit."""
-        layout = other.layout
-        return len(self.layout.headers) == len(layout.headers) and any(
-            dates.is_date(cell_of(row, layout.date))
-            and layout.resembles_record(row, in_place_of_headers=n == 0)
-            for n, row in enumerate(self.sheet.head[self.header :])
-        )
-
-    def _records(self, days: Collection[date | None]) -> Counter[object]:
-        columns = self.layout.content_columns
-        return Counter(
-            (day, *(cell_of(row, n) for n in columns))
-            for day in days
-            for row in self.sheet.pick(self.places[day])
-            if self.layout.is_record(row)
-        )
+        totals = self.layout.total_rows(numbered(), set(self.rows_by_day[None]))
+        if kept := [number for number in self.rows_by_day.pop(None) if number not in totals]:
+            self.rows_by_day[None] = array("I", kept)

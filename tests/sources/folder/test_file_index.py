@@ -29,26 +29,14 @@ def daily(tmp_path):
     return tmp_path / "exports"
 
 
-def test_the_first_day_comes_before_the_far_files_are_read(daily, opened):
-    day, reading = next(source(daily).read([DAY, NEXT]))
-    assert (day, codes(reading)) == (DAY, ["SECRET1"])
-    assert len(opened) == 15
+def test_no_day_is_given_out_before_a_file_under_a_far_name_is_read(daily):
+    put(daily / "2027-01-01.csv", f"{HEAD}{DAY},B2,1,2.00\n")
+    assert isinstance(read(source(daily)), Conflict)
 
 
 def test_no_data_is_said_only_after_every_file_has_been_read(daily):
     (daily / f"{DAY}.csv").rename(daily / "2020-01-01.csv")
     assert codes(read(source(daily))) == ["SECRET1"]
-
-
-def test_a_long_file_under_a_far_name_is_read_before_the_first_day(daily):
-    put(daily / "2027-01-01.csv", HEAD + f"{DAY},B2,1,2.00\n" * 20)
-    assert isinstance(read(source(daily)), Conflict)
-
-
-def test_one_file_that_belies_its_name_has_all_the_others_read_first(daily):
-    put(daily / f"{NEXT}.csv", f"{HEAD}{THIRD},SECRET1,1,2.00\n")
-    put(daily / "2027-01-01.csv", f"{HEAD}{DAY},B2,1,2.00\n")
-    assert isinstance(read(source(daily)), Conflict)
 
 
 def test_another_process_reads_only_the_days_file_and_those_that_changed(daily, tmp_path, opened):
