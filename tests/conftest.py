@@ -1,11 +1,14 @@
 import importlib
 import os
+import threading
+from pathlib import Path
 
 import keyring
 import pytest
 from hypothesis import settings
 
 from app.engine.catchup.gap_check import GapCheck
+from app.practice.exports import FOLDERS
 from app.practice.server import PracticeServer
 from tests.support import loopback
 from tests.support.keyrings import MemoryKeyring
@@ -71,19 +74,35 @@ def scratch_home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 async def shop(tmp_path, monkeypatch):
-    check = GapCheck._check
+    check = GapCheck.check
 
-    async def noted(automatic, asked):
-        day = automatic._context.today
-        result = await check(automatic, asked)
+    async def noted(gap_check, **options):
+        day = gap_check.store_clock.today
+        result = await check(gap_check, **options)
         made.checks.append(day)
         return result
 
-    monkeypatch.setattr(GapCheck, "_check", noted)
+    monkeypatch.setattr(GapCheck, "check", noted)
     async with PracticeServer() as server:
         made = Shop(server, tmp_path)
         yield made
         await made.stop()
+
+
+@pytest.fixture
+def hang(monkeypatch):
+    """`hang(kind)` makes every later read of that type's folder block, as on a dead share."""
+    over, scandir, dead = threading.Event(), os.scandir, set()
+
+    def blocking(path="."):
+        if Path(str(path)).name in dead:
+            over.wait()
+        return scandir(path)
+
+    monkeypatch.setattr(os, "scandir", blocking)
+    yield lambda kind: dead.add(FOLDERS[kind])
+    dead.clear()
+    over.set()
 
 
 @pytest.fixture

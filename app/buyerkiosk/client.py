@@ -56,13 +56,17 @@ class Client:
         api_key: str | None,
         on_skew: Callable[[float], None] = lambda seconds: None,
     ) -> None:
-        """`on_skew` hears how many seconds this PC's clock is ahead of the server's."""
         self._base_url = base_url
         self._store = store
         self._api_key = api_key
-        self._on_skew = on_skew
+        # Hears how many seconds this PC's clock is ahead of the server's.
+        self.on_skew = on_skew
         # One transport for each connection: httpx's pool takes time in the square of its size.
         self._idle: list[httpx.AsyncHTTPTransport] = []
+
+    @property
+    def has_key(self) -> bool:
+        return bool(self._api_key)
 
     async def aclose(self) -> None:
         """Closes idle connections. The next call opens a new one, and looks up the proxy anew."""
@@ -116,7 +120,7 @@ class Client:
             title = "BuyerKiosk's reply did not confirm the upload."
             raise TransientError(Problem(Cause.SERVER, title, _AGAIN)) from None
         if (server_time := _http_date(response.headers.get("Date", ""))) is not None:
-            self._on_skew(time.time() - server_time)
+            self.on_skew(time.time() - server_time)
         return reply
 
     async def _exchange(self, request: httpx.Request) -> tuple[httpx.Response, bytes]:

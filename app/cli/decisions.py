@@ -4,8 +4,7 @@ from hashlib import sha256
 
 from app.cli.terminal import Exit
 from app.core.errors import SettingsError
-from app.engine.service import Service
-from app.engine.status.attention import Action, Attention
+from app.engine.service import Action, Attention, Service
 
 _APPROVALS = (Action.SEND_ANYWAY, Action.CONFIRM)
 
@@ -23,7 +22,7 @@ async def approve(service: Service, word: str) -> Exit:
     if item is None:
         raise SettingsError("There is no such hold, or its data has changed.", "Run `status`.")
     service.act(item, next(action for action in item.actions if action in _APPROVALS))
-    when = "now" if await service.instance.tell("look") else "when the app next runs"
+    when = "now" if service.instance.taken else "when the app next runs"
     print(f"Approved. It goes {when}.")
     return Exit.DONE
 

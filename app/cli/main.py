@@ -69,12 +69,14 @@ def _tray(home: Home, background: bool) -> int:
 
 
 async def _command(home: Home, args: argparse.Namespace) -> int:
-    from app.cli import upkeep
-
     if args.command == "quit":
-        return await upkeep.quit_app(home)
+        from app.cli.quit import quit_app
+
+        return await quit_app(home)
     if args.command == "set-key":
-        return await upkeep.set_key(home, args.key, remove=args.remove, typed=bool(args.typed))
+        from app.cli.set_key import set_key
+
+        return await set_key(home, args.key, remove=args.remove, typed=bool(args.typed))
 
     from app.cli import decisions, resync, run, status
     from app.engine.service import Service

@@ -9,7 +9,7 @@ from app.core.readings import DataType
 from app.core.request import BOUNDARY
 from app.core.text import money
 from app.core.totals import Totals
-from app.engine.journal.queries import JobView
+from app.engine.service import JobView
 
 _ROW = "{:<10}  {:<11}  {:>9}  {:>9}  {:>9}  {:>14}  {:>14}  {}"
 _WOULD = {

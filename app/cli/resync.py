@@ -13,8 +13,7 @@ from app.core.errors import SettingsError
 from app.core.outcomes import COMPLETE
 from app.core.readings import DataType
 from app.core.request import manual_days
-from app.engine.journal.queries import JobView, RequestView
-from app.engine.service import Service
+from app.engine.service import JobView, RequestView, Service
 from app.system.keys import Key
 
 GLANCE = 0.05
@@ -41,7 +40,7 @@ async def resync(service: Service, args: argparse.Namespace) -> Exit:
 
 
 def _types(service: Service, asked: Sequence[DataType] | None) -> Sequence[DataType]:
-    sources = list(service.data.sources)
+    sources = list(service.require_settings().sources)
     if not sources:
         raise SettingsError("No source is set up.", "Set up sales, buys or the daily close.")
     for kind in asked or ():

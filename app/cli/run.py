@@ -11,7 +11,7 @@ from app.system.logs import echo_log
 
 
 async def run(service: Service) -> Exit:
-    store = service.data.settings.store
+    store = service.require_settings().store
     if service.resident_elsewhere:
         raise SettingsError(
             f"POS Catchup is already running for {store}.", "`pos-catchup quit` ends it."

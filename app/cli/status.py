@@ -8,17 +8,13 @@ from pathlib import Path
 from app.cli.decisions import approval_word
 from app.cli.report import problem_json
 from app.cli.terminal import Exit, exit_for
-from app.engine.journal.queries import RequestView
-from app.engine.service import Service
-from app.engine.status.diagnostics import check_all
-from app.engine.status.overview import Overview
-from app.engine.status.support_bundle import write_bundle
+from app.engine.service import Overview, RequestView, Service
 
 RECENT = 10
 
 
 async def status(service: Service, *, as_json: bool) -> Exit:
-    zone, running = service.data.zone, service.instance.taken
+    zone, running = service.zone, service.instance.taken
     overview = service.overview(running=running)
     requests = service.views.requests(limit=RECENT)
     if as_json:
@@ -98,7 +94,7 @@ def _json(
 
 async def check(service: Service) -> Exit:
     code = Exit.DONE
-    async for verdict in check_all(service):
+    async for verdict in service.check_all():
         print(verdict)
         if verdict.problem:
             code = max(code, exit_for(verdict.problem))
@@ -106,6 +102,6 @@ async def check(service: Service) -> Exit:
 
 
 async def support_bundle(service: Service, file: Path) -> Exit:
-    await write_bundle(service, file)
+    await service.write_bundle(file)
     print(f"Saved {file}. It holds no key, and none of the store's rows.")
     return Exit.DONE

@@ -2,6 +2,8 @@
 
 import random
 
+from app.core.errors import AppError, TransientError
+
 QUICK_TRIES = 3
 # A server that asks for a longer wait than this gets no quick try.
 LONGEST_QUICK_WAIT = 10.0
@@ -19,7 +21,15 @@ def pass_delay(failed_passes: int, rng: random.Random) -> float:
     return rng.uniform(0, min(LONGEST_PASS, FIRST_PASS * (1 << min(failed_passes - 1, 10))))
 
 
-class Window:
+def next_pass(
+    now: float, failed_passes: int, rng: random.Random, error: AppError | None = None
+) -> float:
+    """When to try again. The random wait comes on top of the server's Retry-After."""
+    retry_after = error.retry_after if isinstance(error, TransientError) else 0
+    return now + retry_after + pass_delay(failed_passes, rng)
+
+
+class ConcurrencyLimit:
     """How many POSTs may be in flight: halved when the server is busy, and regained slowly."""
 
     def __init__(self) -> None:

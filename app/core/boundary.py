@@ -25,8 +25,8 @@ def decide_boundary(
     if closes is None or lines is None:
         return closes or lines or Outcome(State.NO_DATA)
     later = max(closes, lines)
-    doubtful = abs(closes - lines).days > 30 and (today - later).days < 365
-    if not doubtful or confirmed == later.isoformat():
+    needs_confirming = abs(closes - lines).days > 30 and (today - later).days < 365
+    if not needs_confirming or confirmed == later.isoformat():
         return later
     problem = Problem(
         Cause.UNCONFIRMED_BOUNDARY,

@@ -20,6 +20,9 @@ class Clock:
     async def sleep(self, seconds: float) -> None:
         await self.wait(asyncio.Event(), seconds)
 
+    async def wait_until(self, event: asyncio.Event, when: float | None) -> None:
+        await self.wait(event, None if when is None else when - self.now())
+
     def today(self, zone: tzinfo) -> date:
         return datetime.fromtimestamp(self.now(), zone).date()
 

@@ -1,8 +1,4 @@
-"""Where the upload of one day and data type stands.
-
-A job starts QUEUED. It moves by itself from the open states, moves again from a watched state when
-its source changes, and moves from FAILED or NO_SOURCE when someone asks or the settings change.
-"""
+"""Where the upload of one day and data type stands. `job_states` says how it gets there."""
 
 from dataclasses import dataclass
 from enum import StrEnum

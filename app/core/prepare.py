@@ -15,6 +15,8 @@ from app.core.settings import CloseSettings, LineSettings
 from app.core.text import count, money, some
 from app.core.totals import Totals
 
+SERVER_CLOSE_FIELDS = 113
+
 
 @dataclass(frozen=True, slots=True)
 class Upload:
@@ -35,6 +37,7 @@ def prepare(
     sent_before: Collection[str] = (),
     send_valid: bool = False,
     approved: str = "",
+    replaces_unconfirmed: bool = False,
 ) -> Upload | Outcome:
     """`approved` is the digest of a day that a person chose to send although parts have gone."""
     match reading:
@@ -46,7 +49,7 @@ def prepare(
             kept = "What this PC sent for the day before stays on BuyerKiosk."
             return Outcome(State.NO_DATA, notes=(kept,) if sent_before else ())
         case Close():
-            return _close(day, reading, sent_before, approved)
+            return _close(day, reading, sent_before, approved, replaces_unconfirmed)
         case Lines():
             assert isinstance(settings, LineSettings)
             combined = combine(
@@ -122,7 +125,7 @@ def _notes(combined: Combined) -> Iterable[str]:
 
 
 def _close(
-    day: date, close: Close, sent_before: Collection[str], approved: str
+    day: date, close: Close, sent_before: Collection[str], approved: str, replaces_unconfirmed: bool
 ) -> Upload | Outcome:
     record = wire.encode_close(day, close.fields)
     gross = close.fields.get("grossSalesRetail", Decimal(0))
@@ -143,6 +146,13 @@ def _close(
         title = f"This close lacks fields that were sent before: {some(gone)}."
         remedy = "Check that it is whole. Sending anyway blanks those fields on BuyerKiosk."
         return _held(outcome, Problem(Cause.FIELDS_GONE, title, remedy, close.file or None))
+    if replaces_unconfirmed and not sent_before and 2 * len(close.fields) < SERVER_CLOSE_FIELDS:
+        title = (
+            f"This close has {len(close.fields)} of BuyerKiosk's {SERVER_CLOSE_FIELDS} fields, "
+            "and would replace one that another program sent."
+        )
+        remedy = "Sending it blanks the other fields for that day. Confirm once to send them all."
+        return _held(outcome, Problem(Cause.UNCONFIRMED_MAPPING, title, remedy))
     return Upload([record], outcome, list(close.fields))
 
 

@@ -96,9 +96,6 @@ class Lines:
     last_time: time | None = field(default=None, compare=False)
     # Evidence that the export stops or starts inside this day. A close that agrees overrules it.
     cut_short: Problem | None = field(default=None, compare=False)
-    # Set if files named for other days were unread: the stamp that the day should have after a
-    # survey, if none of them bears on it.
-    provisional: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,7 +114,6 @@ class Close:
     problem: Problem | None = None
     # For messages: `file` with the sheet's name, or words for a query's rows.
     place: str = field(default="", compare=False)
-    provisional: str = field(default="", compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import date
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -40,6 +40,19 @@ class Origin(StrEnum):
         return {"server": "BuyerKiosk", "person": "Manual resync"}.get(self, "Automatic")
 
 
+class Purpose(IntEnum):
+    """Why a day is to be sent; the lower ones have conditions. The journal keeps the numbers."""
+
+    # The server's counts prove the day missing. It goes only while they still do.
+    PROVED_MISSING = 1
+    # The day was sent from here. It goes only if the source now says something else.
+    CORRECTION = 2
+    # The day goes over another program's rows.
+    REPLACEMENT = 3
+    REQUESTED = 4
+    PERSON = 5
+
+
 @dataclass(frozen=True, slots=True)
 class Request:
     request_id: str
@@ -54,6 +67,7 @@ class Request:
     # The server has no rows for these days, so sending them overwrites nothing.
     lacking: bool = False
     notes: tuple[str, ...] = ()
+    purpose: Purpose = Purpose.REQUESTED
 
 
 def default_path(store: str, kind: str) -> str:
@@ -84,17 +98,36 @@ def manual_request(
     start: date, end: date, types: Collection[DataType], *, send_valid: bool = False
 ) -> Request:
     days = dict.fromkeys(types, manual_days(start, end))
-    return Request(new_id("manual"), Origin.PERSON, start, end, days, send_valid=send_valid)
+    return Request(
+        new_id("manual"),
+        Origin.PERSON,
+        start,
+        end,
+        days,
+        send_valid=send_valid,
+        purpose=Purpose.PERSON,
+    )
 
 
 def automatic_request(
-    days: Mapping[DataType, Collection[date]], why: str, *, lacking: bool = False
+    days: Mapping[DataType, Collection[date]],
+    why: str,
+    *,
+    lacking: bool = False,
+    purpose: Purpose = Purpose.REQUESTED,
 ) -> Request:
     every = [day for some_days in days.values() for day in some_days]
     wanted = {kind: some_days for kind, some_days in days.items() if some_days}
     first, last = min(every), max(every)
     return Request(
-        new_id("auto"), Origin.AUTOMATIC, first, last, wanted, lacking=lacking, notes=(why,)
+        new_id("auto"),
+        Origin.AUTOMATIC,
+        first,
+        last,
+        wanted,
+        lacking=lacking,
+        notes=(why,),
+        purpose=purpose,
     )
 
 
@@ -173,6 +206,7 @@ def _request(request_id: str, payload: dict[str, object], store: str) -> Request
         report_boundary=bool(message.report_boundary),
         paths={kind: _path(endpoints[kind], kind, store) for kind in _PATHS if kind in endpoints},
         lacking="_catchup_" in request_id,
+        purpose=Purpose.REPLACEMENT if "_resync_" in request_id else Purpose.REQUESTED,
         notes=(f"Skipped data that this app does not know: {some(unknown)}.",) if unknown else (),
     )
 

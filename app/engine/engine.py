@@ -1,44 +1,32 @@
-"""The tasks that do the work, under one set of settings and keys."""
+"""Wires up and runs the tasks that do the work, under one set of settings and keys."""
 
 import asyncio
-import contextlib
 import logging
 import random
-from collections.abc import Mapping
-from dataclasses import replace
 
-from app.buyerkiosk.client import NO_KEY, Client, warm_up
+from app.buyerkiosk.client import NO_KEY, Client
 from app.core.clock import Clock
-from app.core.errors import Cause, Problem, SourceError
 from app.core.link import LinkState
 from app.core.readings import DataType
 from app.core.request import Request
 from app.engine.catchup.gap_check import GapCheck
 from app.engine.catchup.source_watcher import SourceWatcher
-from app.engine.context import Context
 from app.engine.inbox import Inbox
-from app.engine.journal import saved_values
-from app.engine.journal.journal import Journal, outcome_json
-from app.engine.journal.sent_days import SentDays
-from app.engine.store_data import StoreData, ask
-from app.engine.upload.boundary import report_boundaries
+from app.engine.journal.journal import Journal
+from app.engine.status.live import LiveStatus
+from app.engine.store_clock import StoreClock, clock_problem
+from app.engine.store_data import StoreData
+from app.engine.upload.boundary import BoundaryWorker
+from app.engine.upload.close import CloseUploader
+from app.engine.upload.lines import LineUploader
+from app.engine.upload.preparer import Preparer
+from app.engine.upload.results import Results
 from app.engine.upload.throttle import Throttle
 from app.engine.upload.worker import UploadWorker
-from app.system.keys import Key
-from app.system.memory import give_back
-from app.system.threads import in_thread
 
 log = logging.getLogger(__name__)
 
 TICK = 60.0
-CLOCK_TOLERANCE = 600.0
-
-
-def clock_problem(skew: float) -> Problem | None:
-    if abs(skew) < CLOCK_TOLERANCE:
-        return None
-    title = f"This PC's clock is {'ahead of' if skew > 0 else 'behind'} BuyerKiosk's."
-    return Problem(Cause.CLOCK, title, "Set the PC's date, time and time zone.")
 
 
 class Engine:
@@ -46,134 +34,125 @@ class Engine:
         self,
         data: StoreData,
         journal: Journal,
-        secrets: Mapping[Key, str | None],
+        client: Client,
         inbox: Inbox,
         clock: Clock,
         rng: random.Random,
     ) -> None:
-        settings = data.settings
-        client = Client(settings.base_url, settings.store, secrets[Key.API], self._on_skew)
-        self._context = Context(
-            data,
-            journal,
-            SentDays(journal.db),
-            client,
-            Throttle(clock, rng),
-            clock,
-            rng,
-            saved_values.Live(awake_since=clock.now()),
-        )
-        self._secrets = secrets
+        self._data = data
+        self._journal = journal
+        self._client = client
         self._inbox = inbox
-        self._lanes = [UploadWorker(self._context, kind) for kind in DataType]
-        self._watchers = [SourceWatcher(self._context, kind) for kind in data.sources]
-        self._automatic = GapCheck(self._context)
+        self._clock = clock
+        self._store_clock = store_clock = StoreClock(clock, data.zone)
+        self._status = status = LiveStatus(journal, clock)
+        client.on_skew = self._on_skew
+        throttle = Throttle(clock, rng)
+        self._gap_check = GapCheck(data, journal, client, throttle, status, store_clock, rng)
 
-    def wake(self) -> None:
-        self._context.wake()
+        def worker(kind: DataType) -> UploadWorker:
+            results = Results(kind, journal, store_clock, rng)
+            preparer = Preparer(kind, data, journal, results, store_clock, self._gap_check)
+            uploader = (
+                CloseUploader(client, results)
+                if kind is DataType.DAILY_CLOSE
+                else LineUploader(kind, client, results)
+            )
+            return UploadWorker(
+                kind, preparer, uploader, results, journal, throttle, status, store_clock, rng
+            )
+
+        self._workers = [worker(kind) for kind in DataType]
+        self._boundary = BoundaryWorker(
+            data, journal.jobs, client, throttle, status, store_clock, rng
+        )
+        self._watchers = [SourceWatcher(kind, data, journal.jobs, clock) for kind in data.sources]
 
     def pause(self, until: float | None) -> None:
-        if until != self._context.live.paused_until:
-            self._context.publish(replace(self._context.live, paused_until=until))
-        self.wake()
+        if until != self._status.current.paused_until:
+            self._status.publish(paused_until=until)
+            self._journal.look_again()
 
     def check_now(self) -> None:
-        self._hurry()
-        self._automatic.now()
+        self._try_everything_now()
+        self._gap_check.now()
 
     async def run(self, *, resident: bool) -> None:
         """An engine that is not `resident` only uploads: it serves one command, and then ends."""
-        context, settings = self._context, self._context.data.settings
-        with context.journal.db.writing():
-            saved_values.OWNER.set(context.journal.db, (settings.store, settings.base_url))
-            context.publish(replace(context.live, resident=resident))
-            context.journal.reconsider(context.data.sources)
-            context.journal.hurry()
-            context.report("key", None if self._secrets[Key.API] else NO_KEY)
+
+        def begin() -> None:
+            self._status.publish(resident=resident)
+            self._status.report("key", None if self._client.has_key else NO_KEY)
+            self._journal.jobs.reconsider(self._data.sources)
+            self._journal.jobs.make_due()
+
+        self._journal.together(begin)
+        work = [self._boundary.run, *(worker.run for worker in self._workers)]
+        if resident:
+            work += [watcher.run for watcher in self._watchers]
+            work += [self._file_messages, self._keep_time, self._gap_check.run]
         try:
             async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(report_boundaries(context))
-                for lane in self._lanes:
-                    tasks.create_task(lane.run())
-                if resident:
-                    for watcher in self._watchers:
-                        tasks.create_task(watcher.run())
-                    for work in (
-                        self._warm_up,
-                        self._file_mail,
-                        self._keep_time,
-                        self._automatic.run,
-                    ):
-                        tasks.create_task(work())
+                for run in work:
+                    tasks.create_task(run())
         finally:
-            await context.client.aclose()
-            context.data.release()
+            await self._client.aclose()
 
-    async def _warm_up(self) -> None:
-        """Loads what the first upload would otherwise load while it, and the window, wait."""
-        data = self._context.data
-        await in_thread(warm_up)
-        await in_thread(outcome_json)
-        for kind, source in data.settings.sources.items():
-            # A source that fails here fails again when it is read, and is reported then.
-            with contextlib.suppress(SourceError):
-                if source.path:
-                    await ask(data.sources[kind].sample)
-
-    async def _file_mail(self) -> None:
-        context, inbox = self._context, self._inbox
+    async def _file_messages(self) -> None:
+        """Moves what the listener has heard into the journal."""
+        inbox, requests = self._inbox, self._journal.requests
         while True:
             inbox.changed.clear()
-            if (link := inbox.link) != context.live.link:
-                context.publish(replace(context.live, link=link))
-                context.report("link", link.problem if link.state is LinkState.DOWN else None)
-            if inbox.gap:
-                inbox.gap = False
-                self._automatic.soon()
-            while inbox.mail:
-                mail = inbox.mail[0]
-                if isinstance(mail, Request):
-                    context.journal.add(mail)
+            if (link := inbox.link) != self._status.current.link:
+                self._status.publish(link=link)
+                self._status.report("link", link.problem if link.state is LinkState.DOWN else None)
+            if inbox.may_have_missed:
+                inbox.may_have_missed = False
+                self._gap_check.soon()
+            while inbox.messages:
+                message = inbox.messages[0]
+                if isinstance(message, Request):
+                    requests.add(message)
                 else:
-                    context.journal.refuse(mail.request_id, mail.problem.title)
-                inbox.mail.popleft()
-                self.wake()
+                    requests.refuse(message.request_id, message.problem.title)
+                # Only now, so that a full disk loses no message.
+                inbox.messages.popleft()
                 await asyncio.sleep(0)
             await inbox.changed.wait()
 
     def _on_skew(self, skew: float) -> None:
-        problem = clock_problem(skew)
-        self._context.skew = skew if problem else 0
-        self._context.report("clock", problem)
+        self._store_clock.set_skew(skew)
+        self._status.report("clock", clock_problem(skew))
 
     async def _keep_time(self) -> None:
         """Timers may stand still while a PC sleeps, so the wall clock is read once a minute."""
-        context, clock = self._context, self._context.clock
-        pruned = None
+        clock, pruned_on = self._clock, None
         while True:
-            before, day = clock.now(), context.today
+            before, day = clock.now(), self._store_clock.today
             await clock.sleep(TICK)
             if abs(clock.now() - before - TICK) > TICK:
-                log.info("The PC woke, or its clock was set")
-                self._on_skew(0)
-                context.publish(replace(context.live, awake_since=clock.now()))
-                self._hurry()
-                self._automatic.soon()
-            if context.today != day:
-                self._automatic.soon()
-            context.publish(context.live)
-            self.wake()
-            await context.client.aclose()
-            give_back()
-            while pruned != day and context.journal.prune():
+                self._on_wake()
+            if self._store_clock.today != day:
+                self._gap_check.soon()
+            self._journal.look_again()
+            # The journal may be a new one, if the last was damaged.
+            self._status.publish()
+            await self._client.aclose()
+            while pruned_on != day and self._journal.requests.prune():
                 await clock.sleep(0.05)
-            pruned = day
+            pruned_on = day
 
-    def _hurry(self) -> None:
-        self._inbox.doubt()
-        self._context.journal.hurry()
-        for lane in self._lanes:
-            lane.hurry()
+    def _on_wake(self) -> None:
+        log.info("The PC woke, or its clock was set")
+        self._on_skew(0)
+        self._status.publish(awake_since=self._clock.now())
+        self._try_everything_now()
+        self._gap_check.soon()
+
+    def _try_everything_now(self) -> None:
+        self._inbox.check_link()
+        self._journal.jobs.make_due()
+        for worker in self._workers:
+            worker.probe_now()
         for watcher in self._watchers:
-            watcher.hurry()
-        self.wake()
+            watcher.look_now()

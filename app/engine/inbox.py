@@ -19,12 +19,11 @@ MOST_UNFILED = 10_000
 
 class Inbox:
     def __init__(self) -> None:
-        self.mail: deque[Request | RequestRefusedError] = deque(maxlen=MOST_UNFILED)
+        self.messages: deque[Request | RequestRefusedError] = deque(maxlen=MOST_UNFILED)
         self.link = Link(LinkState.OFF)
-        # Messages may have been missed.
-        self.gap = False
+        self.may_have_missed = False
         self.changed = asyncio.Event()
-        self.doubt: Callable[[], None] = lambda: None
+        self.check_link: Callable[[], None] = lambda: None
 
     async def listen(
         self, settings: Settings, secrets: Mapping[Key, str | None], clock: Clock
@@ -33,9 +32,9 @@ class Inbox:
 
         def on_request(message: object) -> None:
             try:
-                self.mail.append(parse_message(message, settings.store))
+                self.messages.append(parse_message(message, settings.store))
             except RequestRefusedError as refusal:
-                self.mail.append(refusal)
+                self.messages.append(refusal)
             self.changed.set()
 
         listener = Listener(
@@ -47,7 +46,7 @@ class Inbox:
             on_link=self._on_link,
             on_gap=self._on_gap,
         )
-        self.doubt = listener.check_now
+        self.check_link = listener.check_now
         await listener.run()
 
     def _on_link(self, link: Link) -> None:
@@ -56,5 +55,5 @@ class Inbox:
         self.changed.set()
 
     def _on_gap(self) -> None:
-        self.gap = True
+        self.may_have_missed = True
         self.changed.set()

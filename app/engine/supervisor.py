@@ -1,120 +1,137 @@
-"""Keeps an engine running, whatever happens to it."""
+"""Runs a home's engine in one process at a time, and starts it anew when the settings change.
+
+Any other process writes to the same journal, and sends a command to the one that holds the lock.
+"""
 
 import asyncio
 import contextlib
-import logging
-import random
 from collections.abc import Callable
+from enum import StrEnum
 
-from app.core.backoff import pass_delay
 from app.core.clock import Clock
-from app.core.errors import AppError, Cause, JournalError, KeyStoreError, Problem
-from app.engine.engine import Engine
-from app.engine.inbox import Inbox
-from app.engine.journal import saved_values
-from app.engine.journal.journal import Journal
-from app.engine.store_data import StoreData
-from app.system.keys import Key, Keys
-from app.system.threads import in_thread
+from app.core.errors import AppError, JournalError, Problem
+from app.engine.active_settings import ActiveSettings, Store
+from app.engine.restarter import Restarter
+from app.engine.status.live import LIVE
+from app.system.instance import Instance
 
-log = logging.getLogger(__name__)
-LONGEST_RESTART = 60.0
+PAUSE_SECONDS = 3600
+SECONDS_BETWEEN_LOOKS_AT_CONFIG = 60
 
 
-class Runner:
-    """An engine that fails is started again, and `fault` says why until one runs well."""
+class Command(StrEnum):
+    # The journal has changed.
+    LOOK = "look"
+    CHECK = "check"
+    PAUSE = "pause"
+    RESUME = "resume"
+    # A key has changed.
+    RELOAD = "reload"
+    QUIT = "quit"
 
+
+class Supervisor:
     def __init__(
-        self, keys: Keys, clock: Clock, rng: random.Random, on_change: Callable[[], None]
+        self,
+        instance: Instance,
+        active: ActiveSettings,
+        restarter: Restarter,
+        clock: Clock,
+        on_change: Callable[[], None],
     ) -> None:
-        self.engine: Engine | None = None
-        self.fault: Problem | None = None
-        self._keys = keys
+        self.quit_asked = asyncio.Event()
+        self._instance = instance
+        self._active = active
+        self._restarter = restarter
         self._clock = clock
-        self._rng = rng
         self._on_change = on_change
-        self._inboxes: dict[object, Inbox] = {}
-        self._paused_until: float | None = None
-        self._pause_changed = asyncio.Event()
-        self._hurried = asyncio.Event()
+        self._running: Store | None = None
+        self._restart = asyncio.Event()
+        self._standing_by = False
+        self._task: asyncio.Task[None] | None = None
+        self._deliveries: set[asyncio.Task[bool]] = set()
 
-    def pause(self, seconds: float | None) -> None:
-        self._paused_until = None if seconds is None else self._clock.now() + seconds
-        self._pause_changed.set()
-        if self.engine:
-            self.engine.pause(self._paused_until)
+    @property
+    def own_fault(self) -> Problem | None:
+        """Why this process's engine cannot work, if it cannot."""
+        return self._restarter.fault
 
-    def check_now(self) -> None:
-        self._hurried.set()
-        if self.engine:
-            self.engine.check_now()
+    @property
+    def fault(self) -> Problem | None:
+        """The same, of whichever process runs the engine."""
+        if self.own_fault or not self._standing_by:
+            return self.own_fault
+        return self._active.require().journal.saved.get(LIVE).fault
 
-    async def run(self, data: StoreData, journal: Journal, *, resident: bool) -> None:
-        inbox = self._inboxes.setdefault(journal.db.file, Inbox())
-        secrets: dict[Key, str | None] = {}
-        failures = 0
-        async with asyncio.TaskGroup() as listening:
-            while True:
-                try:
-                    if not secrets:
-                        secrets = await in_thread(lambda: self._secrets(resident))
-                        if resident:
-                            listening.create_task(inbox.listen(data.settings, secrets, self._clock))
-                    self.engine = Engine(data, journal, secrets, inbox, self._clock, self._rng)
-                    await self._run_engine(self.engine, resident)
-                except Exception as error:
-                    self._set_fault(_problem_of(error), error)
-                    with contextlib.suppress(JournalError):
-                        saved_values.LIVE.set(
-                            journal.db, saved_values.Live(resident=resident, fault=self.fault)
-                        )
-                finally:
-                    self.engine = None
-                failures += 1
-                self._hurried.clear()
-                delay = min(LONGEST_RESTART, 1 + pass_delay(failures, self._rng))
-                await self._clock.wait(self._hurried, delay)
+    def start(self, *, resident: bool) -> None:
+        self._task = asyncio.ensure_future(self._run(resident))
 
-    async def _run_engine(self, engine: Engine, resident: bool) -> None:
-        engine.pause(self._paused_until)
-        async with asyncio.TaskGroup() as tasks:
-            tasks.create_task(engine.run(resident=resident))
-            tasks.create_task(self._end_pauses())
-            # An engine that fails at once must not make the fault flicker.
-            await self._clock.sleep(3 if self.fault else 0)
-            self._set_fault(None)
+    async def stop(self) -> None:
+        """Commands for another process are delivered first."""
+        await asyncio.gather(*self._deliveries)
+        if self._task:
+            self._task.cancel()
+            await asyncio.gather(self._task, return_exceptions=True)
+        self._instance.release()
+        if self._active.store:
+            self._active.store.journal.close()
 
-    def _secrets(self, resident: bool) -> dict[Key, str | None]:
-        secrets = {Key.API: self._keys.get(Key.API), Key.ABLY: None}
-        if resident:
-            with contextlib.suppress(KeyStoreError):
-                secrets[Key.ABLY] = self._keys.get(Key.ABLY)
-        return secrets
+    def send(self, command: Command) -> None:
+        """To whichever process runs the engine."""
+        if self._instance.held:
+            self._obey(command)
+        else:
+            task = asyncio.ensure_future(self._instance.tell(command))
+            self._deliveries.add(task)
+            task.add_done_callback(self._deliveries.discard)
 
-    async def _end_pauses(self) -> None:
+    async def _run(self, resident: bool) -> None:
+        while not await self._claim():
+            self._standing_by = True
+            await self._clock.sleep(1)
+            self._on_change()
+        self._standing_by = False
         while True:
-            self._pause_changed.clear()
-            if self._paused_until is None:
-                await self._pause_changed.wait()
-            elif (left := self._paused_until - self._clock.now()) > 0:
-                await self._clock.wait(self._pause_changed, min(left, 60))
-            else:
-                self.pause(None)
+            self._restart.clear()
+            store = self._running = self._active.store
+            async with asyncio.TaskGroup() as tasks:
+                work = store and tasks.create_task(self._restarter.run(store, resident=resident))
+                while not self._restart.is_set():
+                    await self._clock.wait(self._restart, SECONDS_BETWEEN_LOOKS_AT_CONFIG)
+                    self._follow_settings()
+                if work:
+                    work.cancel()
+            if store:
+                store.journal.close()
 
-    def _set_fault(self, problem: Problem | None, error: Exception | None = None) -> None:
-        if problem and problem != self.fault:
-            log.error("%s", problem, exc_info=error if problem.cause is Cause.INTERNAL else None)
-        self.fault = problem
+    async def _claim(self) -> bool:
+        try:
+            return await self._instance.claim(self._obey)
+        except AppError as error:
+            self._restarter.fault = error.problem
+            return False
+
+    def _follow_settings(self) -> None:
+        self._active.load_if_changed()
+        if self._active.store is not self._running:
+            self._restart.set()
+
+    def _obey(self, command: str) -> None:
+        self._follow_settings()
+        # The engine meets the same trouble with the journal, and reports it.
+        with contextlib.suppress(JournalError):
+            match command:
+                case Command.QUIT:
+                    self.quit_asked.set()
+                case Command.RELOAD:
+                    self._restart.set()
+                case Command.CHECK:
+                    self._restarter.check_now()
+                case Command.PAUSE:
+                    self._restarter.pause(PAUSE_SECONDS)
+                case Command.RESUME:
+                    self._restarter.pause(None)
+        # An engine that is about to be replaced must not take up work under the old settings.
+        if self._running and not self._restart.is_set():
+            self._running.journal.look_again()
         self._on_change()
-
-
-def _problem_of(error: BaseException) -> Problem:
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
-    if isinstance(error, AppError):
-        return error.problem
-    return Problem(
-        Cause.INTERNAL,
-        f"The app met a fault of its own ({type(error).__name__}), and is starting its work again.",
-        "If this stays, save a support bundle and send it to support.",
-    )

@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 
 from app.core.clock import Clock
 from app.core.text import count
-from app.engine.journal.queries import Views
+from app.engine.service import Views
 from app.practice.contract import TYPES
 from app.practice.daily_job import Message
 from app.practice.scene import Scene, set_the_scene

@@ -6,52 +6,10 @@ The threads are daemons, unlike an executor's, so one that hangs on a dead share
 import asyncio
 import contextlib
 import threading
-import time
-from collections.abc import AsyncGenerator, Callable, Iterable, Iterator
+from collections.abc import AsyncGenerator, Callable, Iterable
 from typing import TypeVar
 
-from app.system.memory import rare_collections
-
 _T = TypeVar("_T")
-LONGEST_TURN = 0.4
-_GLANCE = 0.03
-
-
-class _Turns:
-    """Threads that compute at once are no faster, and keep the GIL from the loop between them.
-
-    A turn ends early when the process falls idle, since its holder is then waiting on a share.
-    """
-
-    def __init__(self) -> None:
-        self._lock = threading.Lock()
-        self._ends = 0.0
-
-    def __call__(self, items: Iterable[_T]) -> Iterator[_T]:
-        each = iter(items)
-        while True:
-            if mine := self._take():
-                self._ends = time.monotonic() + LONGEST_TURN
-            try:
-                item = next(each)
-            except StopIteration:
-                return
-            finally:
-                if mine:
-                    self._lock.release()
-            yield item
-
-    def _take(self) -> bool:
-        while time.monotonic() < self._ends:
-            used = time.process_time()
-            if self._lock.acquire(timeout=_GLANCE):
-                return True
-            if time.process_time() - used < _GLANCE / 3:
-                self._ends = 0
-        return self._lock.acquire(blocking=False)
-
-
-_in_turns = _Turns()
 
 
 async def stream(produce: Callable[[], Iterable[_T]], ahead: int = 4) -> AsyncGenerator[_T, None]:
@@ -68,12 +26,11 @@ async def stream(produce: Callable[[], Iterable[_T]], ahead: int = 4) -> AsyncGe
 
     def work() -> None:
         try:
-            with rare_collections():
-                for item in _in_turns(produce()):
-                    put((item,))
-                    room.acquire()
-                    if closed.is_set():
-                        return
+            for item in produce():
+                put((item,))
+                room.acquire()
+                if closed.is_set():
+                    return
             put(None)
         except Exception as error:
             put(error)

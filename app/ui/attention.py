@@ -7,9 +7,7 @@ from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from app.core.settings import Settings
 from app.core.text import plain
-from app.engine.service import Service
-from app.engine.status.attention import Action, Attention
-from app.engine.status.overview import Overview
+from app.engine.service import Action, Attention, Overview, Service
 from app.system.keys import Key
 from app.ui import dialogs, tasks, widgets
 from app.ui.navigation import Navigation
@@ -139,7 +137,9 @@ class Card(QFrame):
                     (item.days[0], item.days[-1]) if item.days else None, item.types
                 )
             case Action.OPEN_FILE:
-                tasks.open_path(self._page, *_places(item, self._service.data.settings))
+                tasks.open_path(
+                    self._page, *_possible_paths(item, self._service.require_settings())
+                )
             case Action.IGNORE_CODE:
                 self._choose_code()
             case _ if action in _WARNINGS:
@@ -181,9 +181,9 @@ def _codes(item: Attention) -> list[str]:
     return list(dict.fromkeys(line.code for line in item.bad if line.code))[:MOST_CODES]
 
 
-def _places(item: Attention, settings: Settings) -> list[Path]:
+def _possible_paths(item: Attention, settings: Settings) -> list[Path]:
     """A problem names its file from the source's folder. A source may also be one file."""
-    name = (item.problem.file or "").partition(" (sheet ")[0]
+    name = item.problem.file or ""
     source = settings.sources.get(item.types[0])
     return [source.path / name, source.path] if source and source.path else [Path(name)]
 

@@ -8,8 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from app.core.readings import DataType
 from app.core.text import day_text
-from app.engine.service import Service
-from app.engine.status.overview import Overview
+from app.engine.service import Overview, Service
 from app.ui import dialogs, widgets
 from app.ui.navigation import Navigation
 from app.ui.theme import Tone

@@ -6,9 +6,7 @@ from app.core.outcomes import State
 from app.core.readings import DataType
 from app.core.text import day_text, money, span_text
 from app.core.totals import Totals
-from app.engine.journal.queries import RequestView
-from app.engine.service import Service
-from app.engine.status.overview import Health, Overview
+from app.engine.service import Health, Overview, RequestView, Service
 from app.ui.theme import Tone
 
 TONES = {

@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from app.core.outcomes import State
-from app.engine.journal.queries import RequestView
-from app.engine.status.attention import Attention, standing
+from app.engine.service import Attention, RequestView, standing
 from app.ui.formatting import request_title
 
 # A problem that returns within this long is not announced again.

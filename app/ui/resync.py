@@ -37,7 +37,7 @@ def presets(today: date) -> dict[str, tuple[date, date]]:
 
 class ResyncDialog(dialogs.Dialog):
     def __init__(self, service: Service, on_begun: Callable[[str], None]) -> None:
-        today, sources = service.today, service.data.sources
+        today, sources = service.today, service.require_settings().sources
         super().__init__(None, "Resync")
         self._service = service
         self._on_begun = on_begun

@@ -7,10 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from app import __version__
 from app.core.errors import AppError
-from app.engine.service import Service
-from app.engine.status.diagnostics import Verdict, check_all
-from app.engine.status.overview import Overview
-from app.engine.status.support_bundle import write_bundle
+from app.engine.service import Overview, Service, Verdict
 from app.ui import dialogs, tasks, widgets
 from app.ui.navigation import Navigation
 from app.ui.theme import Tone
@@ -62,7 +59,7 @@ class SupportPage(QWidget):
         widgets.set_text(self.verdict, "Testing…", Tone.BUSY)
         verdicts: list[Verdict] = []
         with widgets.disabled(self._test):
-            async for verdict in check_all(self._service):
+            async for verdict in self._service.check_all():
                 self._add(len(verdicts), verdict)
                 verdicts.append(verdict)
         if any(verdict.problem for verdict in verdicts):
@@ -96,7 +93,7 @@ class SupportPage(QWidget):
         widgets.set_text(self.saved, "Saving…", Tone.BUSY)
         try:
             with widgets.disabled(self._save):
-                await write_bundle(self._service, file)
+                await self._service.write_bundle(file)
         except AppError as error:
             widgets.set_text(self.saved, widgets.breakable(str(error)), Tone.BAD)
         else:

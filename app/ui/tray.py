@@ -6,8 +6,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from app.core.link import LinkState
-from app.engine.service import Service
-from app.engine.status.overview import Health, Overview
+from app.engine.service import Health, Overview, Service
 from app.ui import dialogs, formatting, theme, widgets
 from app.ui.icons import state_icon
 from app.ui.navigation import Navigation

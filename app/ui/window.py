@@ -9,8 +9,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from app.core.errors import AppError
 from app.core.link import LinkState
-from app.engine.service import Service
-from app.engine.status.overview import Overview
+from app.engine.service import Overview, Service
 from app.ui import dialogs, formatting, widgets
 from app.ui.activity.page import ActivityPage
 from app.ui.attention import AttentionPage

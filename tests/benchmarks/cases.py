@@ -13,7 +13,6 @@ from app.core.clock import Clock
 from app.core.outcomes import Outcome, State
 from app.core.readings import DataType
 from app.core.request import Origin, manual_request
-from app.engine.journal.database import Database
 from app.engine.journal.journal import Journal
 from app.practice.store import generate_store
 from app.system.home import Home
@@ -168,15 +167,20 @@ def long_log(rig):
     store, folder = daily(rig)
     env = rig.home(folder)
     file = Home(Path(env["POS_CATCHUP_HOME"])).journal(rig.store, rig.base_url)
-    with closing(Database(file)) as db, db.writing():
-        journal = Journal(db, Clock())
+    journal = Journal(file, Clock())
+
+    def fill():
         for number in range(10_000):
             days = store.open_days[number % 360 :]
             request = manual_request(days[0], days[4], DataType)
-            journal.add(replace(request, request_id=f"catchup_{number}", origin=Origin.SERVER))
-            db.rows("UPDATE jobs SET due = 0 WHERE due > 0")
-            for job in [job for kind in DataType for job in journal.due(kind, (), 5)]:
-                journal.settle(job, Outcome(State.SENT))
+            named = replace(request, request_id=f"catchup_{number}", origin=Origin.SERVER)
+            journal.requests.add(named)
+            journal.jobs.make_due()
+            for job in [j for kind in DataType for j in journal.jobs.due(kind, (), 5).values()]:
+                journal.jobs.settle(job, Outcome(State.SENT))
+
+    with closing(journal):
+        journal.together(fill)
     rig.reset(DELAY)
     with rig.tray(env) as child:
         rig.ask(store.open_days)

@@ -26,11 +26,8 @@ from app.core.request import manual_request
 from app.core.settings import Settings
 from app.engine.engine import Engine
 from app.engine.inbox import Inbox
-from app.engine.journal.database import Database
 from app.engine.journal.journal import Journal
-from app.engine.journal.queries import Views
 from app.engine.store_data import StoreData
-from app.system.keys import Key, MemoryKeys
 from tests.support.lines import line
 
 START = datetime(2026, 6, 1, 5, tzinfo=UTC).timestamp()
@@ -77,6 +74,7 @@ class Server:
     calls: Counter = field(default_factory=Counter)
     refused: int = 0
     last_upload: float = 0
+    has_key = True
 
     async def call(self):
         now = asyncio.get_running_loop().time() - self.back_at
@@ -135,35 +133,30 @@ async def inline(produce, ahead=0):
 async def play(server, stores, rng_type, folder):
     clock, source = LoopClock(), {"path": "."}
     settings = Settings(store="pc1", timezone="UTC", sales=source, buys=source, daily_close=source)
-    data = StoreData(settings, MemoryKeys({}), None, clock)
-    data.sources = {kind: Till(kind, server.days) for kind in DataType}
-    journals = [Journal(Database(folder / f"{n}.sqlite3"), clock) for n in range(stores)]
+    data = StoreData(settings, {kind: Till(kind, server.days) for kind in DataType})
+    journals = [Journal(folder / f"{n}.sqlite3", clock) for n in range(stores)]
     tasks = []
     for seed, journal in enumerate(journals):
-        journal.add(manual_request(server.days[0], server.days[-1], DataType))
-        engine = Engine(
-            data, journal, {Key.API: "k", Key.ABLY: None}, Inbox(), clock, rng_type(seed)
-        )
+        journal.requests.add(manual_request(server.days[0], server.days[-1], DataType))
+        engine = Engine(data, journal, server, Inbox(), clock, rng_type(seed))
         tasks.append(asyncio.create_task(engine.run(resident=True)))
     await clock.sleep(server.back_at)
-    while any(Views(journal.db).unfinished() for journal in journals):
+    while any(journal.views.unfinished() for journal in journals):
         assert not any(task.done() and task.result() is None for task in tasks)
         await clock.sleep(60)
     for task in tasks:
         task.cancel()
     await asyncio.gather(*tasks, return_exceptions=True)
     for journal in journals:
-        journal.db.close()
+        journal.close()
 
 
 def simulate(stores, *, outage, days, workers=float("inf"), jitter=True):
     """Every store is asked for some days as the outage begins. Returns once all have sent them."""
     server = Server(outage, workers, days_between(LAST_DAY - timedelta(days - 1), LAST_DAY))
     with (
-        mock.patch("app.engine.store_data.stream", inline),
+        mock.patch("app.engine.source_reader.stream", inline),
         mock.patch("app.system.threads.stream", inline),
-        mock.patch("app.engine.engine.warm_up", lambda: None),
-        mock.patch("app.engine.engine.Client", lambda *_: server),
         tempfile.TemporaryDirectory() as folder,
         asyncio.Runner(loop_factory=SimulatedLoop) as runner,
     ):

@@ -11,9 +11,7 @@ from contextlib import closing
 
 import pytest
 
-from app.engine.journal.database import Database
-from app.engine.journal.queries import Views
-from app.practice.faults import PASSING, Fault
+from app.practice.faults import TRANSIENT_FAULTS, Fault
 from tests.support.clocks import until
 from tests.support.shop import BUYS, CLOSE, SALES, ago, span
 
@@ -28,12 +26,12 @@ async def test_faults_and_kills_lose_nothing_and_invent_nothing(shop, program):
     oldest = DAYS_PER_REQUEST * KILLS + 10
     shop.stock(days=oldest + 5, repeats=True, sales_per_day=40)
     server.delay = 0.01
-    server.faults.random(0.25, [*PASSING, Fault.UNAUTHORIZED, Fault.HANG], seed=KILLS)
+    server.faults.random(0.25, [*TRANSIENT_FAULTS, Fault.UNAUTHORIZED, Fault.HANG], seed=KILLS)
     program.env["TEST_TIMEOUT"] = "0.5"
     asked, finished = [], {}
 
-    with closing(Database(shop.home.journal(server.store, server.base_url))) as journal:
-        views = Views(journal)
+    with closing(shop.journal()) as journal:
+        views = journal.views
         for kill in range(KILLS):
             days = span(
                 oldest - kill * DAYS_PER_REQUEST, oldest - (kill + 1) * DAYS_PER_REQUEST + 1

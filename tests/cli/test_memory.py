@@ -2,8 +2,6 @@ from contextlib import closing
 
 import psutil
 
-from app.engine.journal.database import Database
-from app.engine.journal.queries import Views
 from tests.support.clocks import until
 from tests.support.shop import ago
 
@@ -13,8 +11,8 @@ MB = 1024 * 1024
 async def test_five_thousand_requests_leave_memory_flat(shop, program):
     app = psutil.Process((await program.start("run")).pid)
     sizes = []
-    with closing(Database(shop.home.journal(shop.server.store, shop.server.base_url))) as journal:
-        views = Views(journal)
+    with closing(shop.journal()) as journal:
+        views = journal.views
         for _ in range(50):
             for n in range(100):
                 last = await shop.publish(ago(1 + n % 20))

@@ -1,6 +1,6 @@
 import random
 
-from app.core.backoff import Window, pass_delay
+from app.core.backoff import ConcurrencyLimit, pass_delay
 
 
 def test_passes_begin_within_ten_seconds_and_back_off_to_a_quarter_hour_with_full_jitter():
@@ -12,7 +12,7 @@ def test_passes_begin_within_ten_seconds_and_back_off_to_a_quarter_hour_with_ful
 
 
 def test_the_window_halves_when_the_server_is_busy_and_grows_back_to_eight():
-    window, sizes = Window(), []
+    window, sizes = ConcurrencyLimit(), []
     for _ in range(5):
         sizes.append(window.size)
         window.busy()

@@ -1,5 +1,5 @@
-import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 
@@ -178,16 +178,14 @@ async def test_a_file_that_is_unreadable_at_the_check_goes_when_it_is_mended(sho
     await shop.until(lambda: not shop.differences(span(20, 2)))
 
 
-async def test_a_source_that_hangs_does_not_stop_the_others_catching_up(shop, monkeypatch):
+async def test_a_source_that_hangs_does_not_stop_the_others_catching_up(shop, monkeypatch, hang):
     shop.store.seed(shop.server.db, span(20, 8))
     await shop.start()
     await shop.resync(ago(9), types=[BUYS])
-    monkeypatch.setattr("app.engine.store_data.SILENCE", 1)
-    over, buys = threading.Event(), shop.service.data.sources[BUYS]
-    buys.survey = buys.read = lambda *_: over.wait()
+    monkeypatch.setattr("app.engine.source_reader.LONGEST_SILENCE", 1)
+    hang(BUYS)
     shop.service.check_now()
     await shop.until(lambda: not shop.differences(span(20, 2), [SALES]), step=0.1)
-    over.set()
 
 
 async def test_a_clock_that_was_wrong_for_a_moment_resends_no_history(shop):
@@ -203,7 +201,8 @@ async def test_a_clock_that_was_wrong_for_a_moment_resends_no_history(shop):
 
 
 async def test_nothing_goes_unasked_while_the_server_says_the_date_is_wrong(shop, monkeypatch):
-    monkeypatch.setattr("app.buyerkiosk.client._http_date", lambda _: time.time() - 3 * 86400)
+    ahead = SimpleNamespace(time=lambda: time.time() + 3 * 86400)
+    monkeypatch.setattr("app.buyerkiosk.client.time", ahead)
     await shop.start()
     await shop.checked()
     assert ([item.problem.cause for item in shop.attention()], shop.uploads(SALES)) == (

@@ -89,14 +89,10 @@ async def test_the_valid_lines_of_today_show_as_sent_and_go_again_at_its_end(sho
     await shop.until(lambda: shop.uploads(SALES) == {TODAY: 2})
 
 
-@pytest.mark.parametrize("stray", [False, True])
-async def test_a_day_sent_before_a_large_folder_was_read_is_then_judged_on_all_of_it(shop, stray):
+async def test_no_day_goes_before_every_file_that_may_hold_it_has_been_read(shop):
     shop.stock(days=200)
-    if stray:
-        late = shop.rows(SALES, ago(50))
-        shop.rewrite(SALES, ago(50), [*late, late[0] | {"date": ago(150)}])
-    shop.configure(sales={"path": str(shop.exports / "sales"), "files_add_up": True})
-    shop.clock.skip = 0
+    late = shop.rows(SALES, ago(50))
+    shop.rewrite(SALES, ago(50), [*late, late[0] | {"date": ago(150)}])
     await shop.start()
-    assert (await shop.resync(ago(150), types=[SALES])).complete
-    assert (shop.server.db.count(SALES), shop.uploads(SALES)[ago(150)]) == (10 + stray, 1 + stray)
+    assert (await shop.resync(ago(150), types=[SALES])).counts == {"held": 1}
+    assert shop.uploads(SALES) == {}

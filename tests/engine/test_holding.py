@@ -1,5 +1,3 @@
-from decimal import Decimal
-
 from app.core.errors import Cause
 from app.core.outcomes import State
 from app.engine.status.attention import Action
@@ -77,17 +75,22 @@ async def test_a_close_that_lost_a_field_is_held_until_a_person_says_so(shop):
     assert shop.server.db.rows(CLOSE, ago(4))[0]["cashActual"] is None
 
 
-async def test_a_doubtful_mapping_is_tried_on_one_day_that_the_server_lacks(shop):
+async def test_a_thin_close_replaces_another_programs_only_after_one_confirmation(shop):
     shop.store.seed(shop.server.db, span(8, 4), [CLOSE])
-    for day in span(8, 3):
-        shop.rewrite(CLOSE, day, [{"date": day, "cashActual": 5, "Till A": 1, "Till B": 2}])
     await shop.start()
-    request = await shop.resync(ago(8), ago(3), [CLOSE])
-    assert (request.result, shop.uploads(CLOSE)) == ("5 held, 1 sent", {ago(3): 1})
-    assert shop.differences(span(8, 4), [CLOSE]) == []
+    request = await shop.ask(ago(8), ago(7), [CLOSE], request_id="pc80586_resync_1")
+    assert (request.result, shop.uploads(CLOSE)) == ("2 held", {})
+    assert (await shop.ask(ago(3), types=[CLOSE])).complete
+    assert (await shop.resync(ago(4), types=[CLOSE])).complete
     shop.service.act(*shop.attention(Cause.UNCONFIRMED_MAPPING), Action.CONFIRM)
     await shop.completes(request)
-    assert shop.server.db.rows(CLOSE, ago(8))[0]["cashActual"] == Decimal(5)
+    assert (await shop.ask(ago(6), types=[CLOSE], request_id="pc80586_resync_2")).complete
+
+
+async def test_replace_existing_needs_no_confirmation(shop):
+    shop.configure(replace_existing=True)
+    await shop.start()
+    assert (await shop.ask(ago(6), types=[CLOSE], request_id="pc80586_resync_1")).complete
 
 
 async def test_a_boundary_from_a_week_of_closes_is_confirmed_first(shop):
@@ -113,18 +116,6 @@ async def test_an_unplugged_folder_is_not_no_data_and_goes_when_it_is_back(shop)
     await shop.completes(request, step=30)
     assert shop.differences(span(4, 3)) == []
     await shop.until(lambda: not shop.attention(), step=30)
-
-
-async def test_a_mapping_is_tried_anew_for_another_folder_and_empty_days_cost_no_posts(shop):
-    await shop.start()
-    await shop.resync(ago(120), ago(20), [CLOSE])
-    assert len(shop.server.posts) == 4
-    (other := shop.exports / "other").mkdir()
-    for day in span(5, 1):
-        (other / f"{day}.csv").write_text(f"date,cashActual,a,b,c\n{day},1,2,3,4\n")
-    shop.configure(daily_close={"path": str(other)})
-    await shop.service.apply(None)
-    assert (await shop.resync(ago(5), ago(1), [CLOSE])).result == "4 held, 1 sent"
 
 
 async def test_an_earliest_date_in_the_future_is_never_reported(shop):

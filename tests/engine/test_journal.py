@@ -1,26 +1,56 @@
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import pytest
 
 from app.core.errors import Cause, JournalError, Problem
 from app.core.outcomes import Outcome, State
 from app.core.request import manual_request
-from app.engine.journal import database
-from app.engine.journal import journal as journal_module
-from app.engine.journal.database import Database
+from app.engine.journal import requests, schema
 from app.engine.journal.journal import Journal
-from app.engine.journal.queries import Views
-from app.engine.status.attention import Action
+from app.engine.journal.journal_file import JournalFile
+from app.engine.service import Action
 from app.practice.server import PracticeServer
 from app.practice.store import write_config
 from app.system.keys import Key
-from tests.support.clocks import ManualClock
+from tests.support.clocks import ManualClock, until
 from tests.support.shop import SALES, ago, span
 
 
 def journal_file(shop):
     return shop.home.journal(shop.server.store, shop.server.base_url)
+
+
+class Disk:
+    """SQLite's own limit on a file's pages gives the same error as a full disk."""
+
+    def __init__(self):
+        self.connections = []
+
+    def fill(self):
+        self.limit(1)
+
+    def free(self):
+        self.limit(1_000_000)
+
+    def limit(self, pages):
+        for connection in self.connections:
+            with suppress(sqlite3.ProgrammingError):  # closed, or another thread's
+                connection.execute(f"PRAGMA max_page_count = {pages}")
+
+
+@pytest.fixture
+def disk(monkeypatch):
+    made, connect = Disk(), sqlite3.connect
+
+    def noted(path, **options):
+        connection = connect(path, **options)
+        if "journal-" in str(path):
+            made.connections.append(connection)
+        return connection
+
+    monkeypatch.setattr(sqlite3, "connect", noted)
+    return made
 
 
 async def test_a_restart_resumes_without_sending_finished_days_again(shop):
@@ -69,14 +99,13 @@ async def test_a_damaged_journal_is_set_aside_and_the_app_says_so(shop, start):
     assert shop.attention() == []
 
 
-async def test_on_a_full_disk_a_request_waits_in_memory_and_the_cause_is_named(shop):
+async def test_on_a_full_disk_a_request_waits_in_memory_and_the_cause_is_named(shop, disk):
     await shop.start(listening=True)
-    db = shop.service._journal.db
-    db.rows(f"PRAGMA max_page_count = {db.value('PRAGMA page_count')}")
+    disk.fill()
     request_id = await shop.publish(ago(400), ago(1))
     await shop.until(lambda: shop.attention(Cause.JOURNAL), step=0)
     assert shop.attention()[0].problem.title == "The disk is full."
-    db.rows("PRAGMA max_page_count = 1000000")
+    disk.free()
     await shop.until(lambda: (r := shop.request(request_id)) and r.complete)
     await shop.until(lambda: not shop.attention())
     assert shop.differences(span(20, 1)) == []
@@ -87,32 +116,32 @@ def test_a_journal_from_a_newer_release_is_refused_and_left_alone(tmp_path):
         newer.execute("PRAGMA user_version = 99")
     before = (tmp_path / "j").read_bytes()
     with pytest.raises(JournalError, match="newer"):
-        Database(tmp_path / "j").rows("SELECT 1")
+        JournalFile(tmp_path / "j").rows("SELECT 1")
     assert (tmp_path / "j").read_bytes() == before
 
 
 def test_a_migration_keeps_the_rows(tmp_path, monkeypatch):
-    with closing(Database(tmp_path / "j")) as db:
-        Journal(db, ManualClock()).add(manual_request(ago(3), ago(1), [SALES]))
-    later = [*database.MIGRATIONS, "ALTER TABLE jobs ADD extra DEFAULT 7"]
-    monkeypatch.setattr(database, "MIGRATIONS", later)
-    with closing(Database(tmp_path / "j")) as db:
+    with closing(Journal(tmp_path / "j", ManualClock())) as journal:
+        journal.requests.add(manual_request(ago(3), ago(1), [SALES]))
+    later = [*schema.MIGRATIONS, "ALTER TABLE jobs ADD extra DEFAULT 7"]
+    monkeypatch.setattr(schema, "MIGRATIONS", later)
+    with closing(JournalFile(tmp_path / "j")) as db:
         assert db.rows("SELECT extra FROM jobs") == [(7,)] * 3
 
 
 def test_pruning_keeps_the_newest_requests_and_all_open_work(tmp_path, monkeypatch):
-    monkeypatch.setattr(journal_module, "KEPT_REQUESTS", 5)
-    with closing(Database(tmp_path / "j")) as db:
-        journal = Journal(db, ManualClock())
-        journal.add(first := manual_request(ago(99), ago(99), [SALES]))
+    monkeypatch.setattr(requests, "KEPT_REQUESTS", 5)
+    with closing(Journal(tmp_path / "j", ManualClock())) as journal:
+        journal.requests.add(first := manual_request(ago(99), ago(99), [SALES]))
         for _ in range(30):
-            journal.add(manual_request(ago(2), ago(1), [SALES]))
-            for job in journal.due(SALES, (), 10)[1:]:
-                journal.settle(job, Outcome(State.SENT))
-        while journal.prune():
+            journal.requests.add(manual_request(ago(2), ago(1), [SALES]))
+            for job in journal.jobs.due(SALES, [ago(99)], 10).values():
+                journal.jobs.settle(job, Outcome(State.SENT))
+        while journal.requests.prune():
             pass
-        kept = Views(db).requests()
+        kept = journal.views.requests()
         assert (len(kept), kept[-1].request_id) == (6, first.request_id)
+    with closing(JournalFile(tmp_path / "j")) as db:
         assert db.value("SELECT count(*) FROM jobs") == 11
 
 
@@ -122,7 +151,7 @@ async def test_the_app_keeps_listening_while_the_journal_cannot_be_written(shop,
 
     await shop.start(listening=True)
     with monkeypatch.context() as patch:
-        patch.setattr(Database, "writing", full)
+        patch.setattr(JournalFile, "writing", full)
         await shop.publish(ago(3))
         await shop.until(lambda: shop.service.fault, step=0)
         await shop.publish(ago(5))
@@ -141,9 +170,8 @@ async def test_damage_inside_a_value_is_set_aside_too(shop, byte):
     assert (await shop.ask(ago(4))).complete
 
 
-def test_a_request_reaches_the_main_file_unasked(tmp_path):
+async def test_a_request_reaches_the_main_file_unasked(tmp_path):
     folder = tmp_path / "100% of #1 é"
-    with closing(Database(folder / "j")) as db:
-        Journal(db, ManualClock()).add(request := manual_request(ago(3), ago(1), [SALES]))
-        db._flusher.wait()
-        assert request.request_id.encode() in (folder / "j").read_bytes()
+    with closing(Journal(folder / "j", ManualClock())) as journal:
+        journal.requests.add(request := manual_request(ago(3), ago(1), [SALES]))
+        assert await until(lambda: request.request_id.encode() in (folder / "j").read_bytes())

@@ -32,6 +32,25 @@ async def test_a_released_journal_opens_whole_and_its_work_resumes(shop, dump):
     assert not shop.attention("journal")
 
 
+@pytest.mark.parametrize("changed", [False, True])
+async def test_a_provisional_day_of_format_1_goes_again_only_if_it_has_changed(shop, changed):
+    file = shop.home.journal(shop.server.store, shop.server.base_url)
+    with closing(sqlite3.connect(file)) as journal, journal:
+        journal.executescript(DUMPS[0].read_text())
+        journal.execute(
+            "UPDATE jobs SET state = 'queued', due = 0, provisional = '0123456789abcdef'"
+            " WHERE kind = 'sales' AND day = ?",
+            [str(ago(4))],
+        )
+    shop.stock(days=8, sales_per_day=3, buys_per_day=2)
+    if changed:
+        rows = shop.rows(SALES, ago(4))
+        shop.rewrite(SALES, ago(4), [*rows, rows[0] | {"code": "LATE-1"}])
+    await shop.start()
+    await shop.until(lambda: shop.request("held").complete)
+    assert shop.uploads(SALES)[ago(4)] == changed
+
+
 def test_the_names_of_stored_things_stay(memory_keyring):
     home = Home(Path("home"), is_default=True)
     memory_keyring.set_password("POS Catchup (api key)", "api", "secret")

@@ -2,12 +2,12 @@ import pytest
 
 from app.core.errors import Cause
 from app.core.outcomes import State
-from app.practice.faults import PASSING
+from app.practice.faults import TRANSIENT_FAULTS
 from app.system.keys import Key
 from tests.support.shop import BUYS, CLOSE, SALES, ago, span
 
 
-@pytest.mark.parametrize("fault", [*PASSING, "redirect"])
+@pytest.mark.parametrize("fault", [*TRANSIENT_FAULTS, "redirect"])
 async def test_a_passing_fault_is_met_with_quick_tries(shop, fault):
     shop.server.faults.next(fault, kind=SALES)
     shop.server.faults.next(fault, kind=BUYS)

@@ -1,5 +1,3 @@
-import threading
-
 import pytest
 
 from app.core.errors import SettingsError
@@ -18,14 +16,12 @@ async def test_a_key_is_not_changed_when_its_settings_cannot_be_saved(shop):
     assert shop.keys.get(Key.API) == shop.server.api_key
 
 
-async def test_a_source_that_hangs_stops_neither_the_others_nor_the_end(shop):
+async def test_a_source_that_hangs_stops_neither_the_others_nor_the_end(shop, hang):
     await shop.start(listening=True)
-    never = threading.Event()
-    shop.service.data.sources[SALES].read = lambda days: never.wait()
+    hang(SALES)
     shop.service.resync(ago(3), ago(3), [SALES])
     assert (await shop.ask(ago(3), types=[BUYS])).complete
     await shop.stop()
-    never.set()
     assert not shop.service.instance.taken
 
 
@@ -34,6 +30,25 @@ async def test_a_broken_file_is_reported_with_its_type_before_any_request(shop):
     await shop.start()
     [item] = await shop.until(shop.attention, step=1)
     assert (item.types, Action.OPEN_FILE in item.actions) == ((BUYS,), True)
+
+
+async def test_ignoring_a_code_keeps_a_recent_edit_of_the_settings(shop):
+    await shop.start()
+    shop.home.config.write_text("send_every_day = true\n" + shop.home.config.read_text())
+    await shop.service.ignore_code(SALES, "BAG")
+    settings = shop.service.settings
+    assert (settings.send_every_day, settings.sales.ignore_codes) == (True, ("BAG",))
+
+
+async def test_a_cancel_from_another_process_reaches_the_running_app(shop, program):
+    shop.spoil(SALES, ago(3))
+    await shop.start()
+    request = await shop.resync(ago(3), types=[SALES])
+    await shop.checked()
+    heard = []
+    shop.service.subscribe(lambda: heard.append(shop.request(request.request_id).result))
+    assert (await program("cancel", request.request_id)).code == 0
+    assert "1 cancelled" in heard
 
 
 async def test_an_export_holds_no_formula(shop, tmp_path):

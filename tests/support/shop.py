@@ -8,6 +8,7 @@ from datetime import date, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from app.core.readings import DataType
+from app.engine.journal.journal import Journal
 from app.engine.service import Service
 from app.practice.exports import FOLDERS
 from app.practice.store import TIMEZONE, generate_store, write_config
@@ -88,6 +89,10 @@ class Shop:
 
     async def until(self, condition, step=5):
         return await until(condition, self.clock, step)
+
+    def journal(self):
+        """A second connection to the app's journal, to be closed by the caller."""
+        return Journal(self.home.journal(self.server.store, self.server.base_url), self.clock)
 
     def request(self, request_id):
         return self.service.views.request(request_id)

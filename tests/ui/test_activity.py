@@ -1,4 +1,5 @@
 import csv
+from contextlib import closing
 from datetime import timedelta
 
 from PySide6.QtCore import Qt
@@ -7,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from app.core.outcomes import State
 from app.core.text import day_text, money
+from app.engine.journal.journal import Journal
 from tests.support.clocks import until
 from tests.ui.world import answer, buttons, drawn, press, save_to, says, words
 
@@ -120,10 +122,11 @@ async def test_outside_text_stays_text_on_screen_and_in_the_export(world, tmp_pa
 
 async def test_a_long_log_and_a_ten_year_request_hold_only_the_rows_in_view(world):
     await world.start()
-    journal = world.service._journal
-    with journal.db.writing():
-        for number in range(9_999):
-            journal.refuse(f"old_{number}", "The message is for another store.")
+    settings = world.service.settings
+    path = world.service.home.journal(settings.store, settings.base_url)
+    with closing(Journal(path, world.service.clock)) as journal:
+        reason = "The message is for another store."
+        journal.together(lambda: [journal.requests.refuse(f"old_{n}", reason) for n in range(9999)])
     first = world.ago(1) - timedelta(3652)
     world.service.resync(first, world.ago(1), world.kinds)
     world.service.pause()

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
-from app.core.outcomes import COMPLETE, OPEN, UNFINISHED, Outcome, State
+from app.core.errors import Cause
+from app.core.outcomes import COMPLETE, OPEN, TROUBLED, UNFINISHED, Outcome, State
 from app.core.readings import DataType
 from app.core.request import BOUNDARY, Origin
-from app.engine.journal.database import Database
-from app.engine.journal.journal import outcome_json
+from app.engine.journal.jobs import outcome_json, state_in
+from app.engine.journal.journal_file import JournalFile
 
 _MATCHING = (
     "?1 = '' OR instr(lower(request_id || ' ' || types || ' ' || notes || ' ' || refusal || ' '"
@@ -34,8 +35,6 @@ class RequestView:
     notes: tuple[str, ...]
     refusal: str
     counts: Mapping[State, int]
-    # Queued jobs that are sent, and wait only for the rest of a large folder to be read.
-    provisional: int = 0
 
     @property
     def total(self) -> int:
@@ -44,7 +43,7 @@ class RequestView:
     @property
     def done(self) -> int:
         """How many jobs have come to rest, well or badly."""
-        return self.total + self.provisional - sum(self.counts.get(state, 0) for state in OPEN)
+        return self.total - sum(self.counts.get(state, 0) for state in OPEN)
 
     @property
     def sending(self) -> bool:
@@ -94,16 +93,21 @@ class JobView:
         return self.kind.label if self.kind else "Earliest date"
 
 
-def job_views(db: Database, query: str, values: Sequence[object]) -> list[JobView]:
-    """`query` follows FROM, and includes the table of jobs."""
-    rows = db.rows(f"SELECT jobs.id, kind, day, state, outcome FROM {query}", values)
-    with db.decoding():
-        return [_job(*row) for row in rows]
+class StuckJob(NamedTuple):
+    """A job that is held, partial, failed or waiting."""
+
+    kind: str
+    state: State
+    cause: Cause | None
+    day: date | None
+    id: int
+    since: float
+    digest: str
 
 
 def _job(job: int, kind: str, day: str | None, state: str, outcome: str | None) -> JobView:
-    # A job that is queued again still carries its last outcome, which no longer describes it.
-    stale = outcome is None or state == State.QUEUED
+    # A job that was queued again or cancelled still carries its last outcome, now out of date.
+    stale = outcome is None or state in (State.QUEUED, State.CANCELLED)
     return JobView(
         job,
         _day(day),
@@ -113,30 +117,29 @@ def _job(job: int, kind: str, day: str | None, state: str, outcome: str | None) 
 
 
 class Views:
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, file: JournalFile) -> None:
+        self._file = file
 
     def request_count(self, search: str = "") -> int:
-        return int(self._db.value(f"SELECT count(*) FROM requests WHERE {_MATCHING}", [search]))
+        return int(self._file.value(f"SELECT count(*) FROM requests WHERE {_MATCHING}", [search]))
 
     def requests(self, search: str = "", offset: int = 0, limit: int = 50) -> list[RequestView]:
         """Newest first. `search` is part of an ID, origin, type or note, or a day as YYYY-MM-DD."""
-        rows = self._db.rows(
+        return self._file.read(
             f"SELECT {_COLUMNS} FROM requests WHERE {_MATCHING}"
             " ORDER BY id DESC LIMIT ?2 OFFSET ?3",
             [search, limit, offset],
+            self._request,
         )
-        return [self._request(row) for row in rows]
 
     def request(self, request_id: str) -> RequestView | None:
         query = f"SELECT {_COLUMNS} FROM requests WHERE request_id = ? ORDER BY refusal LIMIT 1"
-        return next(map(self._request, self._db.rows(query, [request_id])), None)
+        return next(iter(self._file.read(query, [request_id], self._request)), None)
 
-    def _request(self, row: Any) -> RequestView:
+    def _request(self, *row: Any) -> RequestView:
         key, request_id, origin, received_at, first, last, types, notes, refusal = row
-        counts = self._db.rows(
-            "SELECT state, count(*), sum(provisional != '') FROM links JOIN jobs ON id = job"
-            " WHERE request = ? GROUP BY 1",
+        counts = self._file.rows(
+            "SELECT state, count(*) FROM links JOIN jobs ON id = job WHERE request = ? GROUP BY 1",
             [key],
         )
         return RequestView(
@@ -148,17 +151,38 @@ class Views:
             tuple(DataType(kind) for kind in types.split(",") if kind),
             tuple(notes.splitlines()),
             refusal,
-            {State(state): number for state, number, _ in counts},
-            sum(provisional for *_, provisional in counts),
+            {State(state): number for state, number in counts},
         )
 
     def jobs(self, request_id: str, offset: int = 0, limit: int = -1) -> list[JobView]:
         """By day, and then sales, buys, daily close."""
-        return job_views(
-            self._db,
+        return self._job_views(
             "requests JOIN links ON request = requests.id JOIN jobs ON jobs.id = job"
             " WHERE request_id = ? ORDER BY day, kind != 'sales', kind LIMIT ? OFFSET ?",
             [request_id, limit, offset],
+        )
+
+    def job(self, job_id: int) -> JobView | None:
+        return next(iter(self._job_views("jobs WHERE id = ?", [job_id])), None)
+
+    def _job_views(self, source: str, values: Sequence[object]) -> list[JobView]:
+        """`source` follows FROM, and includes the table of jobs."""
+        query = f"SELECT jobs.id, kind, day, state, outcome FROM {source}"
+        return self._file.read(query, values, _job)
+
+    def stuck_jobs(self) -> list[StuckJob]:
+        """Ordered by type, state, cause and day."""
+
+        def decode(*row: Any) -> StuckJob:
+            kind, state, cause, day, job, since, digest = row
+            known = Cause(cause) if cause else None
+            return StuckJob(kind, State(state), known, _day(day), job, float(since), digest)
+
+        return self._file.read(
+            "SELECT kind, state, cause, day, id, since, digest FROM jobs WHERE latest"
+            f" AND {state_in({*TROUBLED, State.WAITING})} ORDER BY kind, state, cause, day",
+            [],
+            decode,
         )
 
     def calendar(self, first: date, last: date) -> dict[tuple[date, DataType], State]:
@@ -167,8 +191,8 @@ class Views:
         for kind in DataType:
             span = [kind, first.isoformat(), last.isoformat()]
             where = "WHERE kind = ? AND day BETWEEN ? AND ?"
-            jobs = self._db.rows(f"SELECT day, state FROM jobs {where} AND latest", span)
-            sent = self._db.rows(f"SELECT day, state FROM sent {where} AND state NOT NULL", span)
+            jobs = self._file.rows(f"SELECT day, state FROM jobs {where} AND latest", span)
+            sent = self._file.rows(f"SELECT day, state FROM sent {where} AND state NOT NULL", span)
             empty = [job for job in jobs if job[1] == State.NO_DATA]
             unfinished = [job for job in jobs if job[1] in UNFINISHED]
             for day, state in (*empty, *sent, *unfinished):
@@ -177,10 +201,12 @@ class Views:
 
     def unfinished(self) -> Counter[State]:
         query = "SELECT count(*) FROM jobs WHERE latest AND state = ?"
-        return +Counter({state: self._db.value(query, [state]) for state in sorted(UNFINISHED)})
+        return +Counter({state: self._file.value(query, [state]) for state in sorted(UNFINISHED)})
 
     def last_success(self) -> float | None:
-        at = self._db.value("SELECT last_at FROM sent WHERE state = 'sent' ORDER BY 1 DESC LIMIT 1")
+        at = self._file.value(
+            "SELECT last_at FROM sent WHERE state = 'sent' ORDER BY 1 DESC LIMIT 1"
+        )
         return None if at is None else float(at)
 
 

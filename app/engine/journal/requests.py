@@ -1,98 +1,135 @@
-"""A new request, as rows of the journal.
-
-It shares each day's latest job while that is unfinished, and otherwise gets a new one, so a new
-request always sends again.
-"""
+"""The table of requests, and the links from each request to the jobs that serve it."""
 
 import logging
-import sqlite3
 from datetime import date
 
-from app.core.outcomes import UNFINISHED, State
+from app.core import job_states
+from app.core.clock import Clock
+from app.core.job_states import Terms
+from app.core.outcomes import UNFINISHED
 from app.core.readings import DataType
 from app.core.request import BOUNDARY, Origin, Request, new_id
 from app.core.text import span_text
-from app.engine.journal.database import Database
+from app.engine.journal.jobs import Jobs, state_in
+from app.engine.journal.journal_file import JournalFile
 
 log = logging.getLogger(__name__)
 
-# A day that was sent a moment ago waits for a burst of requests to end, and then goes once more.
-BURST_LULL = 2.0
-LONGEST_BURST = 30.0
+KEPT_REQUESTS = 10_000
+KEPT_SECONDS = 400 * 86400
 
 
-def add(db: Database, request: Request, now: float, today: date | None) -> None:
-    """A request that is already here is passed over."""
-    with db.writing(durable=True) as sql:
+class Requests:
+    def __init__(self, file: JournalFile, jobs: Jobs, clock: Clock) -> None:
+        self._file = file
+        self._jobs = jobs
+        self._clock = clock
+
+    def add(self, request: Request, *, today: date | None = None) -> None:
+        """A request that is already here is passed over. `today` may go before it has ended."""
+        now = self._clock.now()
         span = request.start.isoformat(), request.end.isoformat()
         types, notes = ",".join(request.days), "\n".join(request.notes)
-        added = sql.execute(
-            "INSERT OR IGNORE INTO requests"
-            " (request_id, origin, received_at, first_day, last_day, types, notes)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?)",
-            [request.request_id, request.origin, now, *span, types, notes],
-        )
-        if not added.rowcount:
-            return
-        [[before]] = sql.execute("SELECT coalesce(max(id), 0) FROM jobs")
-        shared = [job for kind in request.days for job in _jobs(sql, request, kind, now, today)]
-        if request.report_boundary:
-            sql.execute(
-                "INSERT INTO jobs (kind, due, path, since) VALUES (?, 0, ?, ?)",
-                [BOUNDARY, request.paths.get(BOUNDARY), now],
+        with self._file.writing(durable=True) as sql:
+            added = sql.execute(
+                "INSERT OR IGNORE INTO requests"
+                " (request_id, origin, received_at, first_day, last_day, types, notes)"
+                " VALUES (?, ?, ?, ?, ?, ?, ?)",
+                [request.request_id, request.origin, now, *span, types, notes],
             )
-        row = added.lastrowid
-        sql.execute("INSERT INTO links SELECT ?, id FROM jobs WHERE id > ?", [row, before])
-        sql.executemany("INSERT INTO links VALUES (?, ?)", [(row, job) for job in shared])
-    log.info("Request %s: %s, %s", request.request_id, types, span_text(request.start, request.end))
+            if not added.rowcount:
+                return
+            jobs = [job for kind in request.days for job in self._jobs_for(request, kind, today)]
+            if request.report_boundary:
+                terms = _terms(request, BOUNDARY)
+                boundary = job_states.create(BOUNDARY, terms, job_states.AT_ONCE, now)
+                jobs += self._jobs.insert([(None, boundary)])
+            sql.executemany("INSERT INTO links VALUES (?, ?)", [(added.lastrowid, j) for j in jobs])
+        days = span_text(request.start, request.end)
+        log.info("Request %s: %s, %s", request.request_id, types, days)
 
+    def refuse(self, request_id: str | None, reason: str) -> None:
+        request_id = request_id or new_id("unnamed")
+        with self._file.writing() as sql:
+            sql.execute(
+                "INSERT OR IGNORE INTO requests (request_id, origin, received_at, refusal)"
+                " VALUES (?, ?, ?, ?)",
+                [request_id, Origin.SERVER, self._clock.now(), reason],
+            )
+        log.warning("Request %s was refused: %s", request_id, reason)
 
-def refuse(db: Database, request_id: str | None, reason: str, now: float) -> None:
-    request_id = request_id or new_id("unnamed")
-    with db.writing() as sql:
-        sql.execute(
-            "INSERT OR IGNORE INTO requests (request_id, origin, received_at, refusal)"
-            " VALUES (?, ?, ?, ?)",
-            [request_id, Origin.SERVER, now, reason],
+    def retry(self, request_id: str) -> None:
+        with self._file.writing(durable=True) as sql:
+            request = self._row_of(request_id)
+            sql.execute("UPDATE requests SET cancelled = 0 WHERE id = ?", [request])
+            # Where a later request has taken a day over, this one follows that job.
+            moves = sql.execute(
+                "SELECT coalesce(new.id, old.id), links.request, old.id"
+                " FROM links JOIN jobs old ON old.id = links.job"
+                " LEFT JOIN jobs new ON new.latest AND new.kind = old.kind AND new.day = old.day"
+                " WHERE links.request = ? AND old.state != 'sent'",
+                [request],
+            ).fetchall()
+            sql.executemany("UPDATE links SET job = ? WHERE request = ? AND job = ?", moves)
+            self._jobs.requeue(job for job, _, _ in moves)
+
+    def cancel(self, request_id: str) -> None:
+        """A day that another request still wants goes on."""
+        with self._file.writing(durable=True) as sql:
+            request = self._row_of(request_id)
+            sql.execute("UPDATE requests SET cancelled = 1 WHERE id = ?", [request])
+            unwanted = sql.execute(
+                "SELECT job FROM links mine WHERE request = ? AND NOT EXISTS (SELECT 1 FROM links"
+                " JOIN requests ON id = request WHERE job = mine.job AND NOT cancelled)",
+                [request],
+            ).fetchall()
+            self._jobs.cancel(job for (job,) in unwanted)
+
+    def prune(self) -> bool:
+        """Forget a few of the oldest finished requests. True while there may be more."""
+        newest = self._file.value("SELECT max(id) FROM requests") or 0
+        old = self._file.rows(
+            "SELECT id FROM requests WHERE (id <= ? OR received_at < ?) AND id NOT IN"
+            " (SELECT request FROM jobs JOIN links ON job = jobs.id"
+            f" WHERE latest AND {state_in(UNFINISHED)}) LIMIT 10",
+            [newest - KEPT_REQUESTS, self._clock.now() - KEPT_SECONDS],
         )
-    log.warning("Request %s was refused: %s", request_id, reason)
+        for request in old:
+            with self._file.writing() as sql:
+                jobs = sql.execute("SELECT job FROM links WHERE request = ?", request).fetchall()
+                sql.execute("DELETE FROM links WHERE request = ?", request)
+                sql.execute("DELETE FROM requests WHERE id = ?", request)
+                sql.executemany(
+                    "DELETE FROM jobs WHERE id = ?"
+                    " AND NOT EXISTS (SELECT 1 FROM links WHERE job = jobs.id)",
+                    jobs,
+                )
+        return bool(old)
+
+    def _jobs_for(self, request: Request, kind: DataType, today: date | None) -> list[int]:
+        """Shares each day's unfinished job or makes a new one, and returns their IDs."""
+        now, from_server = self._clock.now(), request.origin is Origin.SERVER
+        latest = self._jobs.latest(kind, request.start, request.end)
+        usual_terms = _terms(request, kind)
+        shared, superseded, new = [], [], []
+        for day in request.days[kind]:
+            job = latest.get(day)
+            terms = usual_terms._replace(early=True) if day == today else usual_terms
+            due = job_states.first_due(job, now, from_server=from_server)
+            if job and job_states.can_share(job):
+                shared.append(job_states.share(job, terms, due))
+                continue
+            if job:
+                superseded.append(job_states.supersede(job))
+            new.append((day, job_states.create(kind, terms, due, now)))
+        self._jobs.update([*shared, *superseded])
+        return [*(job.id for job in shared), *self._jobs.insert(new)]
+
+    def _row_of(self, request_id: str) -> object:
+        query = "SELECT id FROM requests WHERE request_id = ? AND refusal = ''"
+        return self._file.value(query, [request_id])
 
 
-def _jobs(
-    sql: sqlite3.Connection, request: Request, kind: DataType, now: float, today: date | None
-) -> list[int]:
-    """Makes the type's new jobs, and returns those that it shares."""
-    rows = sql.execute(
-        "SELECT day, id, state, since, due FROM jobs"
-        " WHERE latest AND kind = ? AND day BETWEEN ? AND ?",
-        [kind, request.start.isoformat(), request.end.isoformat()],
-    )
-    latest = {row[0]: row[1:] for row in rows}
-    # A person may have just mended the export, so for them an upload under way does not count.
-    by_hand, published = int(request.origin is Origin.PERSON), request.origin is Origin.SERVER
-    common = request.paths.get(kind), int(request.send_valid), int(request.lacking)
-    replaced, new, shared = [], [], []
-    for day in request.days[kind]:
-        text = day.isoformat()
-        job, state, since, due = latest.get(text, (0, None, 0, 0))
-        in_burst = published and 0 <= now - since < LONGEST_BURST
-        lull = in_burst and (state == State.SENT or (state == State.QUEUED and due > now))
-        terms = now + BURST_LULL if lull else 0, int(day == today), *common
-        if state in UNFINISHED:
-            shared.append((*terms, by_hand, job))
-        else:
-            replaced += [(job,)] if job else []
-            new.append((*terms, str(kind), text, now))
-    sql.executemany("UPDATE jobs SET latest = 0 WHERE id = ?", replaced)
-    sql.executemany(
-        "INSERT INTO jobs (due, early, path, send_valid, lacking, kind, day, since)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-        new,
-    )
-    sql.executemany(
-        "UPDATE jobs SET state = 'queued', provisional = '', due = ?, early = early OR ?, path = ?,"
-        " send_valid = send_valid OR ?, lacking = lacking OR ?, revision = revision + ?"
-        " WHERE id = ?",
-        shared,
-    )
-    return [job for *_, job in shared]
+def _terms(request: Request, kind: str) -> Terms:
+    path = request.paths.get(kind)
+    return Terms(request.purpose, path, request.send_valid, early=False, lacking=request.lacking)

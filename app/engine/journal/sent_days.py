@@ -2,77 +2,100 @@
 
 import json
 import zlib
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from datetime import date
 
+from app.core.clock import Clock
 from app.core.evidence import Accepted
 from app.core.outcomes import Outcome
 from app.core.readings import DataType
-from app.engine.journal.database import Database
-
-
-def pack(names: Iterable[str]) -> bytes:
-    return zlib.compress(json.dumps(list(names)).encode(), 1)
-
-
-def unpack(packed: bytes | None) -> list[str]:
-    return json.loads(zlib.decompress(packed)) if packed else []
+from app.engine.journal.journal_file import JournalFile
 
 
 class SentDays:
-    def __init__(self, db: Database) -> None:
-        self._db = db
+    def __init__(self, file: JournalFile, clock: Clock) -> None:
+        self._file = file
+        self._clock = clock
 
-    def names(self, kind: DataType, days: Collection[date]) -> dict[date, bytes]:
-        """The packed codes, or close fields, that the server may hold from this app."""
-        rows = self._db.rows(
-            "SELECT day, names FROM sent WHERE kind = ? AND day BETWEEN ? AND ?",
-            [kind, min(days).isoformat(), max(days).isoformat()],
+    def names(self, kind: DataType, days: Collection[date]) -> Mapping[date, list[str]]:
+        """The codes, or close fields, that the server may hold from this app.
+
+        The result may be used in any thread, and unpacks a day only when it is asked for.
+        """
+
+        def checked(day: str, packed: bytes) -> tuple[date, bytes]:
+            # Damage must show here, where the journal can be set aside.
+            zlib.decompress(packed)
+            return date.fromisoformat(day), packed
+
+        query = (
+            "SELECT day, names FROM sent WHERE kind = ? AND day IN (SELECT value FROM json_each(?))"
         )
-        with self._db.decoding():
-            packed = {date.fromisoformat(day): names for day, names in rows}
-            # Unpacked only so that damage shows here, and not in a reader's thread.
-            return {d: packed[d] for d in packed.keys() & days if zlib.decompress(packed[d])}
+        wanted = json.dumps([day.isoformat() for day in days])
+        return _PackedNames(dict(self._file.read(query, [kind, wanted], checked)))
 
-    def intend(self, kind: DataType, day: date, names: bytes) -> None:
+    def set_names(self, kind: DataType, day: date, names: Iterable[str]) -> None:
         """Called before the POST, because the server may store what it never confirms."""
-        with self._db.writing() as sql:
+        with self._file.writing() as sql:
             sql.execute(
                 "INSERT INTO sent (kind, day, names) VALUES (?, ?, ?)"
                 " ON CONFLICT (kind, day) DO UPDATE SET names = excluded.names",
-                [kind, day.isoformat(), names],
+                [kind, day.isoformat(), _pack(names)],
             )
 
     def accept(
-        self,
-        kind: DataType,
-        day: date,
-        outcome: Outcome,
-        *,
-        names: bytes,
-        lacking: bool,
-        now: float,
+        self, kind: DataType, day: date, outcome: Outcome, *, names: Iterable[str], lacking: bool
     ) -> None:
-        records = outcome.totals.records if outcome.totals else 0
-        with self._db.writing() as sql:
+        records, now = outcome.totals.records if outcome.totals else 0, self._clock.now()
+        with self._file.writing() as sql:
             sql.execute(
                 "UPDATE sent SET state = ?, digest = ?, records = ?, names = ?,"
                 " lacking = iif(first_at IS NULL, ?, lacking), first_at = coalesce(first_at, ?),"
                 " last_at = ? WHERE kind = ? AND day = ?",
-                [outcome.state, outcome.digest, records, names, lacking, now, now, kind, str(day)],
+                [
+                    outcome.state,
+                    outcome.digest,
+                    records,
+                    _pack(names),
+                    lacking,
+                    now,
+                    now,
+                    kind,
+                    str(day),
+                ],
             )
 
     def accepted(self, kind: DataType) -> dict[date, Accepted]:
-        rows = self._db.rows(
-            "SELECT day, first_at, records, lacking FROM sent WHERE kind = ? AND state NOT NULL",
-            [kind],
-        )
-        return {date.fromisoformat(d): Accepted(at, n, bool(lacked)) for d, at, n, lacked in rows}
+        def decode(day: str, at: float, records: int, lacking: int) -> tuple[date, Accepted]:
+            return date.fromisoformat(day), Accepted(float(at), int(records), bool(lacking))
+
+        query = "SELECT day, first_at, records, lacking FROM sent WHERE kind = ? AND state NOT NULL"
+        return dict(self._file.read(query, [kind], decode))
 
     def digests(self, kind: DataType, first: date, last: date) -> dict[date, str]:
-        rows = self._db.rows(
-            "SELECT day, digest FROM sent"
-            " WHERE kind = ? AND day BETWEEN ? AND ? AND state NOT NULL",
-            [kind, first.isoformat(), last.isoformat()],
+        return dict(
+            self._file.read(
+                "SELECT day, digest FROM sent"
+                " WHERE kind = ? AND day BETWEEN ? AND ? AND state NOT NULL",
+                [kind, first.isoformat(), last.isoformat()],
+                lambda day, digest: (date.fromisoformat(day), digest),
+            )
         )
-        return {date.fromisoformat(day): digest for day, digest in rows}
+
+
+def _pack(names: Iterable[str]) -> bytes:
+    return zlib.compress(json.dumps(list(names)).encode(), 1)
+
+
+class _PackedNames(Mapping[date, list[str]]):
+    def __init__(self, packed: Mapping[date, bytes]) -> None:
+        self._packed = packed
+
+    def __getitem__(self, day: date) -> list[str]:
+        return list(json.loads(zlib.decompress(self._packed[day])))
+
+    def __iter__(self) -> Iterator[date]:
+        return iter(self._packed)
+
+    def __len__(self) -> int:
+        return len(self._packed)

@@ -7,19 +7,19 @@ from enum import StrEnum
 from itertools import groupby
 
 from app.core.errors import Cause, Problem
-from app.core.outcomes import TROUBLED, State
+from app.core.outcomes import State
 from app.core.readings import BadLine, DataType
 from app.core.settings import Settings
 from app.core.text import count, span_text
-from app.engine.journal import saved_values
-from app.engine.journal.database import Database
-from app.engine.journal.journal import among
-from app.engine.journal.queries import job_views
-from app.engine.journal.sent_days import SentDays
+from app.engine.catchup.gap_check import SUSPICIONS
+from app.engine.journal.journal import Journal
+from app.engine.journal.saved_values import Saved
+from app.engine.status.live import Live
 
 # A problem that may pass by itself troubles nobody until it has lasted this long.
 GRACE = 900.0
 _SHOWN_DAYS = 10
+DISMISSED = Saved[dict[DataType, frozenset[date]]]("dismissed", dict[DataType, frozenset[date]], {})
 
 
 class Action(StrEnum):
@@ -38,7 +38,7 @@ class Action(StrEnum):
     DISMISS = "dismiss"
 
 
-_CURES = {
+_ACTIONS = {
     Cause.API_KEY: (Action.API_KEY, Action.RETRY),
     Cause.ABLY_KEY: (Action.ABLY_KEY, Action.RETRY),
     Cause.SETTINGS: (Action.SETTINGS,),
@@ -81,14 +81,12 @@ def standing(problem: Problem, lasted: float = GRACE) -> Attention:
     return Attention(
         problem.cause if problem.cause in _SHARED else f"{problem.cause} {problem.title}",
         problem,
-        _CURES.get(problem.cause, (Action.RETRY,)),
+        _ACTIONS.get(problem.cause, (Action.RETRY,)),
         urgent=problem.cause not in _PASSING or lasted >= GRACE,
     )
 
 
-def gather(
-    db: Database, live: saved_values.Live, now: float, settings: Settings
-) -> list[Attention]:
+def gather(journal: Journal, live: Live, now: float, settings: Settings) -> list[Attention]:
     """The urgent ones first."""
     awake = now - live.awake_since
     found = [
@@ -97,7 +95,7 @@ def gather(
     ]
     filed = {kind for kind, source in settings.sources.items() if source.path}
     items: dict[str, Attention] = {}
-    for item in (*_jobs(db, now, awake), *found, *_suspicions(db), *_damage(db)):
+    for item in (*_jobs(journal, now, awake), *found, *_suspicions(journal), *_damage(journal)):
         if item.problem.file and filed.intersection(item.types):
             item = replace(item, actions=(Action.OPEN_FILE, *item.actions))
         twin = items.get(item.key) or next(
@@ -113,14 +111,10 @@ def gather(
     return sorted(items.values(), key=lambda item: not item.urgent)
 
 
-def _jobs(db: Database, now: float, awake: float) -> Iterator[Attention]:
-    rows = db.rows(
-        "SELECT kind, state, cause, day, id, since, digest FROM jobs"
-        f" WHERE latest AND {among({*TROUBLED, State.WAITING})} ORDER BY kind, state, cause, day"
-    )
-    for (kind, state, cause), group in groupby(rows, lambda row: row[:3]):
+def _jobs(journal: Journal, now: float, awake: float) -> Iterator[Attention]:
+    for (kind, state, cause), group in groupby(journal.views.stuck_jobs(), lambda row: row[:3]):
         *_, days, jobs, times, digests = zip(*group, strict=True)
-        shown = [v for job in jobs[:_SHOWN_DAYS] for v in job_views(db, "jobs WHERE id = ?", [job])]
+        shown = [view for job in jobs[:_SHOWN_DAYS] if (view := journal.views.job(job))]
         problem = shown[0].outcome.problem if shown else None
         if problem is None:
             continue
@@ -128,7 +122,7 @@ def _jobs(db: Database, now: float, awake: float) -> Iterator[Attention]:
         if problem.cause in _SHARED:
             yield item
             continue
-        dates = tuple(date.fromisoformat(day) for day in days if day)
+        dates = tuple(day for day in days if day)
         when = f" for {span_text(dates[0], dates[-1])}" if dates else ""
         if len(dates) > 1:
             when = f" for {count(len(dates), 'day')}, {span_text(dates[0], dates[-1])}"
@@ -149,11 +143,11 @@ def _jobs(db: Database, now: float, awake: float) -> Iterator[Attention]:
         )
 
 
-def _suspicions(db: Database) -> Iterator[Attention]:
-    dismissed = saved_values.DISMISSED.get(db)
-    for suspicion in saved_values.SUSPICIONS.get(db):
+def _suspicions(journal: Journal) -> Iterator[Attention]:
+    dismissed = journal.saved.get(DISMISSED)
+    for suspicion in journal.saved.get(SUSPICIONS):
         kind = suspicion.kind
-        accepted = SentDays(db).accepted(kind)
+        accepted = journal.sent_days.accepted(kind)
         answered = accepted.keys() | dismissed.get(kind, ())
         days = tuple(day for day in suspicion.days if day not in answered)
         # BuyerKiosk asks only for days that it lacks, so each of those closes part of the hole.
@@ -171,29 +165,11 @@ def _suspicions(db: Database) -> Iterator[Attention]:
             )
 
 
-def _damage(db: Database) -> Iterator[Attention]:
-    if db.set_aside():
+def _damage(journal: Journal) -> Iterator[Attention]:
+    if journal.was_damaged():
         problem = Problem(
             Cause.JOURNAL,
             "The app's journal was damaged. It was set aside, and a new one begun.",
             "Earlier activity and unfinished work are no longer listed. Resync recent days.",
         )
         yield Attention("damaged journal", problem, (Action.RESYNC, Action.DISMISS))
-
-
-def dismiss(db: Database, item: Attention) -> None:
-    if item.problem.cause is Cause.JOURNAL:
-        for file in db.set_aside():
-            file.rename(f"{file}.seen")
-        return
-    dismissed = dict(saved_values.DISMISSED.get(db))
-    for kind in item.types:
-        dismissed[kind] = dismissed.get(kind, frozenset()) | set(item.days)
-    saved_values.DISMISSED.set(db, dismissed)
-
-
-def confirm_mapping(db: Database, settings: Settings) -> None:
-    if settings.daily_close:
-        saved_values.MAPPINGS.set(
-            db, {**saved_values.MAPPINGS.get(db), settings.daily_close.mapping_id: None}
-        )

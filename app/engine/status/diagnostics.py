@@ -10,9 +10,10 @@ from app.core.errors import AppError, Cause, Problem, ServerError
 from app.core.readings import DataType, Survey
 from app.core.settings import Settings
 from app.core.text import count, plain
-from app.engine.engine import clock_problem
-from app.engine.service import Service
-from app.system.keys import Key
+from app.engine.active_settings import ActiveSettings
+from app.engine.store_clock import clock_problem
+from app.system.home import Home
+from app.system.keys import Key, Keys
 from app.system.threads import in_thread
 
 
@@ -55,26 +56,28 @@ async def check_ably(settings: Settings, ably_key: str | None, api_key: str | No
     return Verdict("Live requests", f"Ably lets this PC listen on {settings.store}.", problem)
 
 
-async def check_all(service: Service) -> AsyncGenerator[Verdict, None]:
+async def check_all(
+    active: ActiveSettings, home: Home, keys: Keys
+) -> AsyncGenerator[Verdict, None]:
     try:
-        data = service.data
+        data, journal = active.require()
     except AppError as error:
         yield Verdict("Settings", problem=error.problem)
         return
     settings = data.settings
     none = Problem(Cause.SETTINGS, "No source is set up.", "Set up sales, buys or the daily close.")
-    detail = f"{service.home.config} is for {settings.store}, in the time zone {data.zone}."
+    detail = f"{home.config} is for {settings.store}, in the time zone {data.zone}."
     yield Verdict("Settings", detail, None if data.sources else none)
 
     try:
-        service.views.unfinished()
+        journal.views.unfinished()
     except AppError as error:
         yield Verdict("Journal", problem=error.problem)
 
     api_key = ably_key = None
     try:
-        api_key = await in_thread(partial(service.keys.get, Key.API))
-        ably_key = await in_thread(partial(service.keys.get, Key.ABLY))
+        api_key = await in_thread(partial(keys.get, Key.API))
+        ably_key = await in_thread(partial(keys.get, Key.ABLY))
         yield Verdict("Keys", "The API key is in the keyring.", None if api_key else NO_KEY)
     except AppError as error:
         yield Verdict("Keys", problem=error.problem)
@@ -85,7 +88,6 @@ async def check_all(service: Service) -> AsyncGenerator[Verdict, None]:
     yield await check_ably(settings, ably_key, api_key)
 
     surveys = await data.surveys()
-    data.release()
     for kind in DataType:
         for verdict in _source(kind, surveys.get(kind)):
             yield verdict

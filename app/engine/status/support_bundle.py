@@ -10,9 +10,11 @@ from pathlib import Path
 from app import __version__
 from app.core.errors import AppError, SettingsError
 from app.core.totals import Totals
+from app.engine.active_settings import Store
 from app.engine.journal.queries import JobView
-from app.engine.service import Service
-from app.engine.status.diagnostics import check_all
+from app.engine.status.diagnostics import Verdict
+from app.engine.status.overview import Overview
+from app.system.home import Home
 from app.system.logs import scrub
 from app.system.threads import in_thread
 
@@ -56,34 +58,32 @@ def _inert(cell: object) -> object:
     return f"'{cell}" if formula else cell
 
 
-async def write_bundle(service: Service, file: Path) -> None:
+async def write(
+    file: Path, home: Home, store: Store | None, verdicts: Sequence[Verdict], overview: Overview
+) -> None:
     """Settings, logs, `check` and recent results. No key, and none of the store's rows."""
-    # Checking also reads the keys, by which `scrub` knows them.
     lines = [f"POS Catchup {__version__} on {platform.platform()}", ""]
-    lines += [str(verdict) async for verdict in check_all(service)]
-    overview = service.overview()
+    lines += map(str, verdicts)
     lines += ["", overview.headline, overview.link_text]
     lines += [f"{item.heading} {item.problem}".strip() for item in overview.attention]
     try:
-        lines += [
-            "",
-            *(f"{r.request_id}: {r.result} {r.refusal}" for r in service.views.requests()),
-        ]
+        requests = store.journal.views.requests() if store else []
+        lines += ["", *(f"{r.request_id}: {r.result} {r.refusal}" for r in requests)]
     except AppError as error:
         lines.append(str(error))
     # The checked settings, and not the file, whose comments may hold anything.
-    settings = service.settings.model_dump_json(indent=2) if service.settings else "null"
+    settings = store.data.settings.model_dump_json(indent=2) if store else "null"
     settings = re.sub(r'("auth_url": "[^?"]*)\?.*"', r'\1?[hidden]"', settings)
 
-    def write() -> None:
+    def write_zip() -> None:
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as bundle:
             bundle.writestr("summary.txt", scrub("\n".join(lines)))
             bundle.writestr("settings.json", scrub(settings))
-            for log in service.home.logs.glob("pos-catchup.log*"):
+            for log in home.logs.glob("pos-catchup.log*"):
                 bundle.writestr(log.name, scrub(log.read_text("utf-8", "replace")))
 
     try:
-        await in_thread(write)
+        await in_thread(write_zip)
     except OSError as error:
         raise _unwritable(file, error) from None
 

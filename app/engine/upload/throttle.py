@@ -5,25 +5,24 @@ import random
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from app.core.backoff import LONGEST_QUICK_WAIT, QUICK_TRIES, Window, quick_delay
+from app.core.backoff import LONGEST_QUICK_WAIT, QUICK_TRIES, ConcurrencyLimit, quick_delay
 from app.core.clock import Clock
 from app.core.errors import TransientError
 
 _T = TypeVar("_T")
-# The next POST gets this long to leave, before the caller takes the loop to record its result.
-HANDOVER = 0.004
 
 
 class Throttle:
     def __init__(self, clock: Clock, rng: random.Random) -> None:
         self._clock = clock
         self._rng = rng
-        self._window = Window()
+        self._limit = ConcurrencyLimit()
         self._in_flight = 0
         self._turn = asyncio.Lock()
         self._freed = asyncio.Event()
         # The server's Retry-After binds every call, not only the one that heard it.
-        self._hush: tuple[float, TransientError] | None = None
+        # This is when it ends, and the error that brought it.
+        self._retry_after: tuple[float, TransientError] | None = None
 
     async def send(self, post: Callable[[], Awaitable[_T]], tries: int = QUICK_TRIES) -> _T:
         for failures in range(1, tries):
@@ -37,36 +36,34 @@ class Throttle:
 
     async def _once(self, post: Callable[[], Awaitable[_T]]) -> _T:
         async with self._turn:
-            while self._in_flight >= self._window.size or self._hush:
-                await self._make_way()
+            while self._in_flight >= self._limit.size or self._retry_after:
+                await self._wait_for_room()
             self._in_flight += 1
         try:
             result = await post()
         except TransientError as error:
             if error.busy:
-                self._window.busy()
+                self._limit.busy()
             until = self._clock.now() + error.retry_after
-            if error.retry_after and until > (self._hush[0] if self._hush else 0):
-                self._hush = until, error
+            if error.retry_after and until > (self._retry_after[0] if self._retry_after else 0):
+                self._retry_after = until, error
             raise
         finally:
             self._in_flight -= 1
             self._freed.set()
-        self._window.accepted()
-        if self._turn.locked():
-            await asyncio.sleep(HANDOVER)
+        self._limit.accepted()
         return result
 
-    async def _make_way(self) -> None:
-        if not self._hush:
+    async def _wait_for_room(self) -> None:
+        if not self._retry_after:
             self._freed.clear()
             await self._freed.wait()
             return
-        until, error = self._hush
+        until, error = self._retry_after
         # The clock may have been set back.
         left = min(until - self._clock.now(), error.retry_after)
         if left > LONGEST_QUICK_WAIT:
-            self._hush = self._clock.now() + left, error
+            self._retry_after = self._clock.now() + left, error
             raise TransientError(error.problem, retry_after=left, in_doubt=False)
-        self._hush = None
+        self._retry_after = None
         await self._clock.sleep(max(left, 0))

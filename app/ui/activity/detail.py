@@ -13,9 +13,7 @@ from app.core.outcomes import State
 from app.core.readings import DataType
 from app.core.text import count, day_text, money
 from app.core.totals import Totals
-from app.engine.journal.queries import JobView, RequestView
-from app.engine.service import Service
-from app.system.threads import in_thread
+from app.engine.service import JobView, RequestView, Service
 from app.ui import dialogs, formatting, tasks, widgets
 from app.ui.activity.entry import origin_text
 from app.ui.activity.table import LazyTable
@@ -163,10 +161,8 @@ class Detail(QFrame):
         )
 
     async def _write(self, request: RequestView, file: Path) -> None:
-        from app.engine.status.support_bundle import export_csv
-
         jobs = [job async for job in self._jobs(request)]
-        await in_thread(partial(export_csv, file, [(request.request_id, jobs)]))
+        await self._service.export_csv(file, request.request_id, jobs)
         widgets.acknowledge(self._export, "Saved")
 
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, Qt
 from PySide6.QtGui import QFontMetrics, QPainter, QPen
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
-from app.engine.journal.queries import RequestView
+from app.engine.service import RequestView
 from app.ui import formatting, widgets
 from app.ui.activity.table import LazyTable
 from app.ui.theme import Tone, colour

@@ -5,9 +5,7 @@ import contextlib
 from PySide6.QtWidgets import QLineEdit, QTableWidgetItem, QWidget
 
 from app.core.errors import AppError
-from app.engine.journal.queries import RequestView
-from app.engine.service import Service
-from app.engine.status.overview import Overview
+from app.engine.service import Overview, RequestView, Service
 from app.ui import formatting, widgets
 from app.ui.activity.detail import Detail
 from app.ui.activity.entry import EntryDelegate, entry_height, origin_text

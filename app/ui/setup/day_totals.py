@@ -10,7 +10,7 @@ from app.core.outcomes import Outcome, State
 from app.core.readings import DataType
 from app.core.text import count, day_text, money, plain
 from app.core.totals import Totals
-from app.engine.store_data import StoreData
+from app.engine.service import Trial
 from app.ui import tasks, widgets
 from app.ui.setup.controls import Choice, Status, text
 from app.ui.setup.wording import on_screen
@@ -32,7 +32,7 @@ class DayTotals(QWidget):
     def __init__(self, kind: DataType) -> None:
         super().__init__()
         self._kind = kind
-        self._data: StoreData | None = None
+        self._data: Trial | None = None
         self.outcome: Outcome | None = None
         self._adding: asyncio.Task[None] | None = None
         self.day = Choice("Day to total")
@@ -48,7 +48,7 @@ class DayTotals(QWidget):
             widgets.column(widgets.card(top, self.status, self.notes, spacing=6, margin=10))
         )
 
-    async def fill(self, data: StoreData, days: Collection[date], today: date) -> None:
+    async def fill(self, data: Trial, days: Collection[date], today: date) -> None:
         """Starts on the day last chosen, or else on the newest that has ended."""
         self._data = data
         newest = max((day for day in days if day < today), default=max(days))
@@ -70,17 +70,13 @@ class DayTotals(QWidget):
         if self._data:
             self._adding = tasks.run(self, self._add_up(self._data), self.status.fail)
 
-    async def _add_up(self, data: StoreData) -> None:
+    async def _add_up(self, data: Trial) -> None:
         self.figures.setText("Adding up…")
         self.status.clear()
         self.notes.hide()
         self.show()
-        try:
-            [(_, outcome)] = await data.judge(
-                self._kind, [date.fromordinal(self.day.currentData())]
-            )
-        finally:
-            data.release()
+        day = date.fromordinal(self.day.currentData())
+        outcome = (await data.outcomes(self._kind, [day]))[day]
         self._tell(outcome)
 
     def _tell(self, outcome: Outcome) -> None:

@@ -13,8 +13,7 @@ from pydantic_core import ErrorDetails
 
 from app.core.errors import Problem, SettingsError
 from app.core.settings import Settings
-from app.engine.service import Service
-from app.engine.store_data import StoreData
+from app.engine.service import Service, Trial
 from app.system.config import config_text, load_settings, validate_settings
 from app.system.keys import Key, MemoryKeys, clean_secret
 from app.system.threads import in_thread
@@ -118,10 +117,10 @@ class Draft:
             return typed and clean_secret(key, typed)
         return await self.stored(key)
 
-    async def data(self, settings: Settings) -> StoreData:
+    async def data(self, settings: Settings) -> Trial:
         odbc = any(source.odbc for source in settings.sources.values())
         keys = MemoryKeys({Key.ODBC: await self.secret(Key.ODBC, settings) if odbc else None})
-        return await in_thread(partial(StoreData, settings, keys, None, self.service.clock))
+        return await self.service.trial(settings, keys)
 
 
 def _destinations(settings: Settings) -> Iterator[tuple[Key, str | None]]:

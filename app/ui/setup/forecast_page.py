@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, timedelta
-from functools import partial
 
 from PySide6.QtWidgets import QGridLayout
 
@@ -12,8 +11,7 @@ from app.core.outcomes import State
 from app.core.readings import DataType
 from app.core.text import count, day_text, money, span_text
 from app.core.totals import Totals
-from app.engine.preview import first_catchup
-from app.engine.store_data import StoreData, ask
+from app.engine.service import Trial
 from app.system.keys import Key
 from app.ui import widgets
 from app.ui.setup.controls import Status, action, group, text
@@ -64,7 +62,7 @@ class ForecastPage(Page):
         data = await self.draft.data(settings)
         after = ["The app also sends any day that you or BuyerKiosk ask for."]
         if settings.send_every_day:
-            yesterday = self.draft.service.clock.today(data.zone) - timedelta(days=1)
+            yesterday = data.today - timedelta(days=1)
             after.insert(0, f"Each day is sent once it has ended, from {day_text(yesterday)} on.")
         self.after.setText("\n".join(after))
         if not settings.auto_catchup:
@@ -75,12 +73,10 @@ class ForecastPage(Page):
         except AppError as error:
             later = "Once that is mended, the app sends what BuyerKiosk lacks, up to a year back."
             self.status.say(f"{on_screen(error.problem)}\n{later}", Tone.BAD)
-        finally:
-            data.release()
 
-    async def _compare(self, data: StoreData) -> None:
+    async def _compare(self, data: Trial) -> None:
         api_key = await self.draft.secret(Key.API, data.settings)
-        plan = await first_catchup(data, api_key, self.draft.service.clock)
+        plan = await data.forecast(api_key)
         surveys = await data.surveys()
         for kind in DataType:
             days = plan.send.get(kind)
@@ -94,7 +90,7 @@ class ForecastPage(Page):
         for kind, survey in surveys.items():
             warnings = [on_screen(replace(problem, remedy="")) for problem in survey.problems[:1]]
             if days := plan.send.get(kind):
-                totals, held = await ask(partial(_add_up, data, kind, days))
+                totals, held = await _add_up(data, kind, days)
                 close = f"gross sales {money(totals.value)}"
                 closes = kind is DataType.DAILY_CLOSE
                 self.totals[kind].setText(close if closes else totals_text(kind, totals))
@@ -120,10 +116,10 @@ def _days_text(days: Sequence[date]) -> str:
     return f"{count(len(days), 'day')}, {span_text(min(days), max(days))}."
 
 
-def _add_up(data: StoreData, kind: DataType, days: Sequence[date]) -> tuple[Totals, int]:
+async def _add_up(data: Trial, kind: DataType, days: Sequence[date]) -> tuple[Totals, int]:
     """The totals of the days that will go, and how many days will be held."""
     totals, held = Totals(), 0
-    for _, outcome in data.outcomes(kind, days):
+    for outcome in (await data.outcomes(kind, days)).values():
         if outcome.state is State.SENT and outcome.totals:
             totals += outcome.totals
         held += outcome.state is State.HELD

@@ -6,7 +6,6 @@ from typing import Any
 
 from app.core.errors import SettingsError
 from app.core.settings import Settings
-from app.engine.status.diagnostics import check_ably
 from app.system.keys import Key
 from app.ui import widgets
 from app.ui.setup.controls import More, action, field, group, hint, line, option
@@ -73,7 +72,11 @@ class LivePage(Page):
         if asked:
             draft.allow(Key.ABLY, settings)
         api_key = await draft.secret(Key.API, settings) if settings.ably.auth_url else None
-        self.report(await check_ably(settings, await draft.secret(Key.ABLY, settings), api_key))
+        self.report(
+            await self.draft.service.check_ably(
+                settings, await draft.secret(Key.ABLY, settings), api_key
+            )
+        )
 
     async def _settings(self) -> Settings:
         await asyncio.wait([self.key.lookup])

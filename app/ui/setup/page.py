@@ -8,7 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from app.core.errors import AppError
-from app.engine.status.diagnostics import Verdict
+from app.engine.service import Verdict
 from app.ui import tasks, widgets
 from app.ui.setup.controls import Status, hint
 from app.ui.setup.draft import Draft, Table

@@ -8,7 +8,6 @@ from app.core.errors import Cause, SettingsError, SourceError
 from app.core.readings import DataType
 from app.core.settings import Settings
 from app.core.text import count, plain, span_text
-from app.engine import preview
 from app.system.keys import Key
 from app.ui.setup.columns import Columns
 from app.ui.setup.controls import group, hint
@@ -113,7 +112,7 @@ class SourcePage(Page):
         self._guide.hide()
         data = await self.draft.data(settings)
         self._known = True
-        sample = await preview.sample(data, self.kind)
+        sample = await data.sample(self.kind)
         self.rows.fill(sample)
         self.rows.setVisible(bool(sample.headers))
         source = settings.sources[self.kind]
@@ -127,7 +126,7 @@ class SourcePage(Page):
             raise SourceError(sample.problem)
         survey = (await data.surveys())[self.kind]
         if days := survey.days:
-            await self.totals.fill(data, days, self.draft.service.clock.today(data.zone))
+            await self.totals.fill(data, days, data.today)
         if survey.problems:
             first = survey.problems[0]
             if first.cause is Cause.MAPPING and first.file not in (None, sample.file):

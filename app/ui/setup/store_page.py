@@ -4,7 +4,6 @@ import zoneinfo
 
 from app.core.errors import SettingsError
 from app.core.settings import Settings
-from app.engine.status.diagnostics import check_server
 from app.system.config import zone_of
 from app.system.keys import Key
 from app.ui import widgets
@@ -76,7 +75,7 @@ class StorePage(Page):
             self.draft.allow(Key.API, settings)
         if not (key := await self.draft.secret(Key.API, settings)):
             raise SettingsError("Enter the API key.", "Nothing can be sent without it.")
-        self.report(await check_server(settings, key))
+        self.report(await self.draft.service.check_server(settings, key))
 
     def _tell_of_keyring(self) -> None:
         if self.key.trouble:

@@ -1,21 +1,20 @@
 """A source's remedies name settings in config.toml. Here there is a control for each."""
 
-from app.core.errors import Problem
+from app.core.errors import Problem, Setting
 
 _CONTROLS = {
-    "date_order =": "If they are all written so, change “Dates are written” under More options.",
-    "files_add_up =": "If each register has its own file, tick that under More options.",
-    "set-key odbc": "Check the user name and the password.",
-    "named in odbc": "Check that the database is running, and the names in the connection.",
-    'set date = ""': "Choose the date column, or “From file name”.",
-    "If there is none": "Choose it from the drop-downs, or choose None if there is none.",
-    ".columns]": "Choose the right columns from the drop-downs.",
+    Setting.DATE_ORDER: (
+        "If they are all written so, change “Dates are written” under More options."
+    ),
+    Setting.FILES_ADD_UP: "If each register has its own file, tick that under More options.",
+    Setting.ODBC_PASSWORD: "Check the user name and the password.",
+    Setting.ODBC_CONNECTION: "Check that the database is running, and the names in the connection.",
+    Setting.DATE_COLUMN: "Choose the date column, or “From file name”.",
+    Setting.OPTIONAL_COLUMN: "Choose it from the drop-downs, or choose None if there is none.",
+    Setting.COLUMN: "Choose the right columns from the drop-downs.",
 }
 
 
 def on_screen(problem: Problem) -> str:
-    remedy = next((ours for sign, ours in _CONTROLS.items() if sign in problem.remedy), None)
-    title = problem.title
-    for order, words in (("mdy", "month-first dates"), ("dmy", "day-first dates")):
-        title = title.replace(f'date_order = "{order}"', words)
-    return f"{title} {remedy or problem.remedy}".strip()
+    remedy = _CONTROLS.get(problem.setting) if problem.setting else None
+    return f"{problem.title} {remedy or problem.remedy}".strip()

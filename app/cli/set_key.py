@@ -1,17 +1,14 @@
-"""`set-key` and `quit`, which installers and scripts use, and which need no settings."""
+"""`set-key`, which needs no settings."""
 
-import asyncio
 import getpass
 import sys
-import time
 
-from app.cli.terminal import Exit, warn
+from app.cli.terminal import Exit
 from app.core.errors import SettingsError
 from app.system.home import Home
 from app.system.instance import Instance
 from app.system.keys import MAX_SECRET, Key, OsKeys, clean_secret
 
-QUIT_PATIENCE = 30
 _NAMES = {Key.API: "API key", Key.ABLY: "Ably key", Key.ODBC: "ODBC password"}
 
 
@@ -37,19 +34,3 @@ def _secret(key: Key) -> str:
         return ""
     except UnicodeDecodeError:
         raise SettingsError("What was entered is not UTF-8 text.") from None
-
-
-async def quit_app(home: Home) -> Exit:
-    """Returns once the app has let go of the home."""
-    roles = [Instance(home.folder, role) for role in ("window", "engine")]
-    deadline = time.monotonic() + QUIT_PATIENCE
-    told = False
-    while holders := [role for role in roles if role.taken]:
-        if time.monotonic() > deadline:
-            warn("POS Catchup does not answer, and is still running.")
-            return Exit.OPEN
-        for holder in holders:
-            told |= await holder.tell("quit")
-        await asyncio.sleep(0.1)
-    print("POS Catchup has quit." if told else "POS Catchup was not running.")
-    return Exit.DONE

@@ -1,4 +1,4 @@
-"""The journal's SQLite file: its format, and what happens on damage or a full disk."""
+"""The journal's SQLite file: its connection, its transactions, damage and a full disk."""
 
 import contextlib
 import logging
@@ -7,79 +7,19 @@ import time
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from app.core.errors import Cause, JournalError, Problem
 from app.engine.journal.flusher import Flusher
+from app.engine.journal.schema import migrate
 
 log = logging.getLogger(__name__)
 
+_T = TypeVar("_T")
 FLUSH_EVERY = 200
 
-# MIGRATIONS[n] takes a journal from format n to n + 1. A released entry never changes.
-MIGRATIONS = [
-    """
-    CREATE TABLE facts (name TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
-    CREATE TABLE requests (
-        id INTEGER PRIMARY KEY,
-        request_id TEXT NOT NULL,
-        origin TEXT NOT NULL,
-        received_at REAL NOT NULL,
-        first_day TEXT,
-        last_day TEXT,
-        types TEXT NOT NULL DEFAULT '',
-        notes TEXT NOT NULL DEFAULT '',
-        refusal TEXT NOT NULL DEFAULT '',
-        cancelled INTEGER NOT NULL DEFAULT 0,
-        UNIQUE (request_id, refusal)
-    );
-    CREATE TABLE jobs (
-        id INTEGER PRIMARY KEY AUTOINCREMENT,
-        kind TEXT NOT NULL,
-        day TEXT,
-        latest INTEGER NOT NULL DEFAULT 1,
-        state TEXT NOT NULL DEFAULT 'queued',
-        due REAL,
-        revision INTEGER NOT NULL DEFAULT 0,
-        failures INTEGER NOT NULL DEFAULT 0,
-        path TEXT,
-        send_valid INTEGER NOT NULL DEFAULT 0,
-        early INTEGER NOT NULL DEFAULT 0,
-        lacking INTEGER NOT NULL DEFAULT 0,
-        approved TEXT NOT NULL DEFAULT '',
-        provisional TEXT NOT NULL DEFAULT '',
-        since REAL NOT NULL,
-        cause TEXT,
-        digest TEXT NOT NULL DEFAULT '',
-        outcome TEXT
-    );
-    CREATE UNIQUE INDEX jobs_by_day ON jobs (kind, day) WHERE latest;
-    CREATE INDEX jobs_by_due ON jobs (kind, due) WHERE due IS NOT NULL;
-    CREATE INDEX jobs_by_state ON jobs (state) WHERE latest;
-    CREATE TABLE links (
-        request INTEGER NOT NULL,
-        job INTEGER NOT NULL,
-        PRIMARY KEY (request, job)
-    ) WITHOUT ROWID;
-    CREATE INDEX links_by_job ON links (job);
-    CREATE TABLE sent (
-        kind TEXT NOT NULL,
-        day TEXT NOT NULL,
-        state TEXT,
-        first_at REAL,
-        last_at REAL,
-        records INTEGER NOT NULL DEFAULT 0,
-        lacking INTEGER NOT NULL DEFAULT 0,
-        digest TEXT NOT NULL DEFAULT '',
-        names BLOB NOT NULL,
-        PRIMARY KEY (kind, day)
-    );
-    CREATE INDEX sent_by_time ON sent (last_at);
-    """
-]
 
-
-class Database:
+class JournalFile:
     """One connection, used from one thread. Other processes may have the same file open."""
 
     def __init__(self, file: Path, on_change: Callable[[], None] = lambda: None) -> None:
@@ -97,18 +37,26 @@ class Database:
             connection, self._connection = self._connection, None
             connection.close()
 
-    def follow(self) -> None:
+    def close_if_replaced(self) -> None:
         """Let go of a file that another process has set aside."""
         if self._replaced():
             self.close()
 
-    def set_aside(self) -> list[Path]:
+    def damaged_files(self) -> list[Path]:
         """Damaged journals that nobody has acknowledged."""
         return sorted(self.file.parent.glob(f"{self.file.name}.*.damaged"))
 
     def rows(self, sql: str, values: Sequence[object] = ()) -> list[Any]:
         with self._guard():
             return self._open().execute(sql, values).fetchall()
+
+    def read(self, sql: str, values: Sequence[object], decode: Callable[..., _T]) -> list[_T]:
+        """`decode` takes a row's values. SQLite does not notice damage inside one; it does."""
+        rows = self.rows(sql, values)
+        try:
+            return [decode(*row) for row in rows]
+        except (ValueError, TypeError, LookupError, zlib.error) as error:
+            raise self._damaged() from error
 
     def value(self, sql: str, values: Sequence[object] = ()) -> Any:
         rows = self.rows(sql, values)
@@ -136,14 +84,6 @@ class Database:
             self._flusher.soon()
         self._on_change()
 
-    @contextlib.contextmanager
-    def decoding(self) -> Iterator[None]:
-        """SQLite does not notice damage inside a value; whoever decodes the value does."""
-        try:
-            yield
-        except (ValueError, zlib.error) as error:
-            raise self._damaged() from error
-
     def _damaged(self) -> JournalError:
         with contextlib.suppress(OSError):
             self._move_aside()
@@ -166,7 +106,7 @@ class Database:
         connection = sqlite3.connect(self.file, timeout=10, isolation_level=None)
         try:
             self._inode = self.file.stat().st_ino
-            _migrate(connection)
+            migrate(connection)
             connection.execute("PRAGMA synchronous = NORMAL")
             # SQLite's own checkpoint would wait for the disk on the loop, so it is a last resort.
             connection.execute("PRAGMA wal_autocheckpoint = 10000")
@@ -207,27 +147,3 @@ class Database:
 def _is_damage(error: Exception) -> bool:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "to UTF-8" in str(error)
-
-
-def _migrate(connection: sqlite3.Connection) -> None:
-    def version() -> int:
-        return int(connection.execute("PRAGMA user_version").fetchone()[0])
-
-    if version() > len(MIGRATIONS):
-        title = "The journal was written by a newer POS Catchup."
-        raise JournalError(Problem(Cause.JOURNAL, title, "Install the newer version again."))
-    if version() == len(MIGRATIONS):
-        return
-    # When two processes make a new journal at once, this fails for one without waiting.
-    for _ in range(100):
-        with contextlib.suppress(sqlite3.OperationalError):
-            connection.execute("PRAGMA journal_mode = WAL")
-            break
-        time.sleep(0.005)
-    connection.execute("BEGIN IMMEDIATE")
-    with connection:
-        # Read again under the lock: another process may have just done this.
-        for script in MIGRATIONS[version() :]:
-            for statement in script.split(";"):
-                connection.execute(statement)
-        connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")

@@ -1,0 +1,71 @@
+"""One source, read off the event loop, so that one that hangs or breaks stops no other."""
+
+import asyncio
+import contextlib
+import logging
+import traceback
+from collections.abc import AsyncGenerator, Callable, Iterable
+from typing import TypeVar
+
+from app.core.errors import Cause, Problem, SourceError
+from app.sources.source import Source
+from app.system.threads import stream
+
+log = logging.getLogger(__name__)
+_T = TypeVar("_T")
+
+# Seconds after which a source that gives nothing is taken to hang.
+LONGEST_SILENCE = 300.0
+# Seconds for which a source keeps its files in memory: one read is often followed by another.
+KEPT_OPEN = 2.0
+NO_ANSWER = Problem(
+    Cause.UNREADABLE,
+    "The store's data does not answer.",
+    "Check that the PC or share that holds it is on and connected.",
+)
+
+
+class SourceReader:
+    """Its methods raise SourceError. It frees the source's memory once nobody is reading."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._readers = 0
+        self._release: asyncio.TimerHandle | None = None
+
+    async def each(self, produce: Callable[[Source], Iterable[_T]]) -> AsyncGenerator[_T, None]:
+        """Iterates in a thread, a little ahead of the caller."""
+        if self._release:
+            self._release.cancel()
+        loop = asyncio.get_running_loop()
+        self._readers += 1
+        try:
+            async with contextlib.aclosing(stream(lambda: produce(self._source), ahead=2)) as items:
+                while found := await self._next(items):
+                    yield found[0]
+        finally:
+            self._readers -= 1
+            if not self._readers:
+                self._release = loop.call_later(KEPT_OPEN, self._source.release)
+
+    async def one(self, work: Callable[[Source], _T]) -> _T:
+        async with contextlib.aclosing(self.each(lambda source: [work(source)])) as results:
+            return await anext(results)
+
+    async def _next(self, items: AsyncGenerator[_T, None]) -> tuple[_T] | None:
+        try:
+            async with asyncio.timeout(LONGEST_SILENCE):
+                return (await anext(items),)
+        except StopAsyncIteration:
+            return None
+        except TimeoutError:
+            raise SourceError(NO_ANSWER) from None
+        except SourceError:
+            raise
+        except Exception as error:
+            # The error's own words are left out: they may quote a cell.
+            where = "".join(traceback.format_tb(error.__traceback__))
+            log.error("%s while reading the store's data\n%s", type(error).__name__, where)
+            title = f"The app met a fault of its own in reading ({type(error).__name__})."
+            remedy = "Save a support bundle and send it to support."
+            raise SourceError(Problem(Cause.INTERNAL, title, remedy)) from None

@@ -1,0 +1,32 @@
+"""Carrying out what a person chose to do about something that needs attention."""
+
+from app.core.errors import Cause
+from app.core.settings import Settings
+from app.engine.journal.journal import Journal
+from app.engine.status.attention import DISMISSED, Action, Attention
+from app.engine.upload.preparer import CONFIRMED_MAPPINGS
+
+
+def carry_out(action: Action, item: Attention, journal: Journal, settings: Settings) -> None:
+    match action:
+        case Action.DISMISS:
+            _dismiss(item, journal)
+        case Action.CANCEL:
+            journal.jobs.cancel(item.jobs)
+        case Action.SEND_ANYWAY | Action.CONFIRM:
+            if item.problem.cause is Cause.UNCONFIRMED_MAPPING and settings.daily_close:
+                confirmed = journal.saved.get(CONFIRMED_MAPPINGS)
+                journal.saved.set(CONFIRMED_MAPPINGS, confirmed | {settings.daily_close.mapping_id})
+            journal.jobs.approve(dict(zip(item.jobs, item.digests, strict=False)))
+        case _:
+            journal.jobs.requeue(item.jobs, send_valid=action is Action.SEND_VALID)
+
+
+def _dismiss(item: Attention, journal: Journal) -> None:
+    if item.problem.cause is Cause.JOURNAL:
+        journal.acknowledge_damage()
+        return
+    dismissed = dict(journal.saved.get(DISMISSED))
+    for kind in item.types:
+        dismissed[kind] = dismissed.get(kind, frozenset()) | set(item.days)
+    journal.saved.set(DISMISSED, dismissed)

@@ -1,0 +1,64 @@
+"""Settings being tried out: what would be read and sent under them. Nothing is saved or sent."""
+
+import contextlib
+from collections.abc import AsyncGenerator, Collection, Mapping
+from datetime import date
+
+from app.buyerkiosk.client import Client
+from app.core.catchup import Plan
+from app.core.clock import Clock
+from app.core.evidence import Check
+from app.core.outcomes import Outcome
+from app.core.prepare import outcome_of
+from app.core.readings import DataType, Sample, Survey
+from app.engine.catchup.forecast import forecast
+from app.engine.journal.journal import Journal
+from app.engine.store_data import DayOptions, StoreData
+
+
+class Trial:
+    def __init__(self, data: StoreData, journal: Journal | None, clock: Clock) -> None:
+        """`journal` is the store's, if it has one yet."""
+        self.settings = data.settings
+        self._data = data
+        self._journal = journal
+        self._clock = clock
+
+    @property
+    def today(self) -> date:
+        return self._clock.today(self._data.zone)
+
+    async def sample(self, kind: DataType) -> Sample:
+        return await self._data.sample(kind)
+
+    async def survey(self, kind: DataType) -> Survey:
+        return await self._data.survey(kind)
+
+    async def surveys(self) -> dict[DataType, Survey]:
+        return await self._data.surveys()
+
+    async def outcomes(self, kind: DataType, days: Collection[date]) -> dict[date, Outcome]:
+        return {day: outcome async for day, _, outcome in self.preview(days, [kind])}
+
+    async def preview(
+        self, days: Collection[date], types: Collection[DataType], *, send_valid: bool = False
+    ) -> AsyncGenerator[tuple[date, DataType, Outcome], None]:
+        """Each day's outcome, were the server to accept it: SENT stands for "would be sent"."""
+        for kind in types:
+            names = self._journal.sent_days.names(kind, days) if self._journal else {}
+
+            def options(day: date, names: Mapping[date, list[str]] = names) -> DayOptions:
+                return DayOptions(names.get(day, ()), send_valid)
+
+            async with contextlib.aclosing(self._data.prepare(kind, days, options)) as results:
+                async for day, result in results:
+                    yield day, kind, outcome_of(result)
+
+    async def forecast(self, api_key: str | None) -> Plan:
+        """What the next automatic check would send. Raises ServerError."""
+        client = Client(self.settings.base_url, self.settings.store, api_key)
+        async with contextlib.aclosing(client):
+            coverage = {kind: await client.coverage(kind) for kind in DataType}
+        check = Check(self._clock.now(), self.today, coverage)
+        plan, _ = await forecast(self._data, self._journal, check, await self.surveys())
+        return plan
