@@ -89,7 +89,7 @@ async def stage(folder: Path, *, delay: float = 0) -> AsyncIterator[Demo]:
     store.write_csv(folder / "exports")
     async with PracticeServer(delay=delay) as server:
         # Left on, the app's own check would fill some gaps before the server could ask.
-        write_config(folder, server, folder / "exports", auto_catchup=False)
+        write_config(folder, server, folder / "exports", auto_catchup=False, replace_existing=True)
         keys = MemoryKeys({Key.API: server.api_key, Key.ABLY: server.ably.key})
         yield Demo(Home(folder), keys, server, store, set_the_scene(server, store, today), today)
 

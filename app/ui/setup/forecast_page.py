@@ -88,7 +88,10 @@ class ForecastPage(Page):
             self.warnings[kind].clear()
         self._card.show()
         for kind, survey in surveys.items():
-            warnings = [on_screen(replace(problem, remedy="")) for problem in survey.problems[:1]]
+            warnings = [
+                on_screen(replace(problem, remedy="", setting=None))
+                for problem in survey.problems[:1]
+            ]
             if days := plan.send.get(kind):
                 totals, held = await _add_up(data, kind, days)
                 close = f"gross sales {money(totals.value)}"

@@ -132,7 +132,8 @@ class SourcePage(Page):
             if first.cause is Cause.MAPPING and first.file not in (None, sample.file):
                 # The rows in view fit, so the drop-downs cannot fix it.
                 self.totals.hide()
-                first = replace(first, remedy=_OTHER_FILES.format(self.kind.label.lower()))
+                remedy = _OTHER_FILES.format(self.kind.label.lower())
+                first = replace(first, remedy=remedy, setting=None)
             raise SourceError(first)
         if not days:
             raise SettingsError("This can be read, but it holds no days.", "Check the date column.")
