@@ -6,12 +6,13 @@ from datetime import date
 from hashlib import sha256
 from ipaddress import ip_address
 from pathlib import Path
-from typing import Annotated, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
+from app.core.odbc_string import harmless_part
 from app.core.readings import DataType
 
 LineColumn = Literal[
@@ -43,18 +44,20 @@ def is_loopback(host: str) -> bool:
         return host == "localhost"
 
 
-def _secure_url(secure: str, plain: str) -> AfterValidator:
-    def check(url: str) -> str:
-        parts = urlsplit(url)
-        if not parts.hostname or parts.port == 0 or re.search(r"[^!-~]", url):
-            raise ValueError(f"must be an address that starts with {secure}://")
-        if parts.username is not None:
-            raise ValueError("must not hold a name or password")
-        if parts.scheme != secure and not (parts.scheme == plain and is_loopback(parts.hostname)):
-            raise ValueError(f"must start with {secure}:// ({plain}:// is for this PC only)")
-        return url
+def check_url(url: str, secure: str = "https", plain: str = "http") -> str:
+    """Raises ValueError unless what is sent to this address is encrypted, or stays on this PC."""
+    parts = urlsplit(url)
+    if not parts.hostname or parts.port == 0 or re.search(r"[^!-~]", url):
+        raise ValueError(f"must be an address that starts with {secure}://")
+    if parts.username is not None:
+        raise ValueError("must not hold a name or password")
+    if parts.scheme != secure and not (parts.scheme == plain and is_loopback(parts.hostname)):
+        raise ValueError(f"must start with {secure}:// ({plain}:// is for this PC only)")
+    return url
 
-    return AfterValidator(check)
+
+def _secure_url(secure: str, plain: str) -> AfterValidator:
+    return AfterValidator(lambda url: check_url(url, secure, plain))
 
 
 def _base(url: str) -> str:
@@ -66,7 +69,8 @@ def _base(url: str) -> str:
 def _store(store: str) -> str:
     if not re.fullmatch(r"[A-Za-z0-9_-]{1,32}", store):
         raise ValueError("must be the store's BuyerKiosk ID, such as pc80586")
-    return store
+    # The ID names the Ably channel, where case matters. BuyerKiosk's IDs are in lower case.
+    return store.lower()
 
 
 def _zone(name: str) -> str:
@@ -78,6 +82,7 @@ def _zone(name: str) -> str:
 
 
 def _no_password(connection: str) -> str:
+    """A driver's own names for a password are reported by `check`, and do not stop the app."""
     if re.search(r"(^|;)\s*(pwd|password)\s*=", connection, re.IGNORECASE):
         raise ValueError("must not hold a password; store it with `pos-catchup set-key odbc`")
     return connection
@@ -106,8 +111,6 @@ class SourceSettings(_Table):
             raise ValueError("needs exactly one of path, sqlite and odbc")
         if self.path is None and not (self.query or "").strip():
             raise ValueError("needs a query")
-        if self.path is not None and self.query is not None:
-            raise ValueError("has a query, which goes with sqlite or odbc, not with path")
         return self
 
 
@@ -165,3 +168,13 @@ class Settings(_Table):
     @property
     def sources(self) -> dict[DataType, LineSettings | CloseSettings]:
         return {kind: source for kind in DataType if (source := getattr(self, kind.section))}
+
+    def for_support(self) -> dict[str, Any]:
+        """The settings as JSON values, less the parts of an address that may hold a secret."""
+        table = self.model_dump(mode="json")
+        if self.ably.auth_url:
+            table["ably"]["auth_url"] = re.sub(r"\?.*", "?[hidden]", self.ably.auth_url)
+        for kind, source in self.sources.items():
+            if source.odbc:
+                table[kind.section]["odbc"] = harmless_part(source.odbc)
+        return table

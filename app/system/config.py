@@ -1,9 +1,10 @@
 """Reading and writing config.toml."""
 
+import contextlib
 import difflib
 import os
 import tomllib
-from collections.abc import Mapping, MutableMapping
+from collections.abc import Iterable, Iterator, Mapping
 from datetime import tzinfo
 from pathlib import Path
 from typing import Any
@@ -13,10 +14,14 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from app.core.decoding import decode
-from app.core.errors import SettingsError
+from app.core.errors import Cause, Problem, Setting, SettingsError
+from app.core.odbc_string import has_password
+from app.core.questions import Change
 from app.core.readings import DataType
+from app.core.same_rows import read_same_rows
 from app.core.settings import AblySettings, CloseSettings, LineSettings, Settings
 from app.core.text import plain
+from app.system.config_edit import Edit, apply_edits, edited_text, edits_between
 
 MAX_CONFIG_BYTES = 1024 * 1024
 _SECTIONS: dict[str, type[BaseModel]] = {
@@ -28,62 +33,56 @@ _SECTIONS: dict[str, type[BaseModel]] = {
 
 
 def load_settings(file: Path) -> Settings:
-    try:
-        table = tomllib.loads(config_text(file))
-    except tomllib.TOMLDecodeError as error:
-        raise SettingsError(
-            f"{file} cannot be read: {error}.",
-            "Mend that line. A Windows path goes in single quotes: 'C:\\POS'.",
-        ) from None
-    return validate_settings(table, file.parent)
+    return _settings_of(_parse(file, config_text(file)), file.parent)
 
 
 def validate_settings(table: Mapping[str, Any], folder: Path) -> Settings:
-    """Settings whose paths are absolute; relative ones start at `folder`."""
-    try:
-        settings = Settings.model_validate(table)
-    except ValidationError as error:
-        raise SettingsError(" ".join(map(_explain, error.errors()[:5]))) from None
-    anchored = {
-        kind.section: source.model_copy(
-            update={
-                name: folder / place
-                for name in ("path", "sqlite")
-                if (place := getattr(source, name))
-            }
-        )
-        for kind, source in settings.sources.items()
-    }
-    return settings.model_copy(update=anchored)
+    """For settings that a person is entering, which may not add a password to the file."""
+    settings = _settings_of(table, folder)
+    if problem := password_problem(settings):
+        raise SettingsError(problem.title, "Take it out, and type it in the Password box.")
+    return settings
+
+
+def password_problem(settings: Settings) -> Problem | None:
+    """A file with this problem still loads: the store's uploads must not stop over it."""
+    for kind, source in settings.sources.items():
+        if has_password(source.odbc or ""):
+            return Problem(
+                Cause.SETTINGS,
+                f"{kind.label}: the ODBC connection holds a password, which anyone at this PC "
+                "can read.",
+                "Take it out, and store it with `pos-catchup set-key odbc`.",
+                setting=Setting.ODBC_PASSWORD,
+            )
+    return None
+
+
+def with_changes(settings: Settings, changes: Iterable[Change], folder: Path) -> Settings:
+    """What the settings would be after `change_settings`. Relative paths start at `folder`."""
+    table = _table_of(settings)
+    apply_edits(table, changes)
+    return _settings_of(table, folder)
+
+
+def change_settings(file: Path, changes: Iterable[Change]) -> None:
+    """Edits the file as it is now, so that nobody's recent edit is undone. All or nothing."""
+    text = config_text(file)
+    _parse(file, text)
+    _write(file, text, changes)
 
 
 def save_settings(file: Path, settings: Settings) -> None:
     """Changes only what differs, so that an integrator's comments and relative paths stay."""
-    import tomlkit
-
-    new = settings.model_dump(mode="json", exclude_defaults=True)
-    draft = file.with_suffix(".new")
     try:
-        try:
-            old = load_settings(file).model_dump(mode="json", exclude_defaults=True)
-            document = tomlkit.parse(config_text(file))
-        except SettingsError:
-            old, document = {}, tomlkit.document()
+        text = config_text(file)
+        old = _table_of(_settings_of(_parse(file, text), file.parent))
+    except SettingsError:
+        text, old = "", {}
+        with _saving():
             if file.exists():
                 file.with_suffix(".unreadable.toml").write_bytes(file.read_bytes())
-        _update(document, old, new)
-        file.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("w", encoding="utf-8", newline="") as out:
-            out.write(tomlkit.dumps(document))
-            out.flush()
-            os.fsync(out.fileno())
-        draft.replace(file)
-    except OSError as error:
-        raise SettingsError(
-            f"The settings could not be saved: {error.strerror}.",
-            "The earlier settings are unchanged. Close any program that has config.toml open, "
-            "and try again.",
-        ) from None
+    _write(file, text, edits_between(old, _table_of(settings)))
 
 
 def zone_of(settings: Settings) -> tzinfo:
@@ -118,14 +117,70 @@ def config_text(file: Path) -> str:
     return str(text)
 
 
-def _update(table: MutableMapping[str, Any], old: dict[str, Any], new: dict[str, Any]) -> None:
-    for name in old.keys() - new.keys():
-        del table[name]
-    for name, value in new.items():
-        if isinstance(value, dict) and name in old:
-            _update(table[name], old[name], value)
-        elif value != old.get(name):
-            table[name] = value
+def _parse(file: Path, text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise SettingsError(
+            f"{file} cannot be read: {error}.",
+            "Fix that line. A Windows path goes in single quotes: 'C:\\POS'.",
+        ) from None
+
+
+def _table_of(settings: Settings) -> dict[str, Any]:
+    return settings.model_dump(mode="json", exclude_defaults=True)
+
+
+def _settings_of(table: Mapping[str, Any], folder: Path) -> Settings:
+    """Settings whose paths are absolute; relative ones start at `folder`."""
+    try:
+        settings = Settings.model_validate(table)
+    except ValidationError as error:
+        raise SettingsError(" ".join(map(_explain, error.errors()[:5]))) from None
+    anchored = {
+        kind.section: source.model_copy(
+            update={
+                name: folder / place
+                for name in ("path", "sqlite")
+                if (place := getattr(source, name))
+            }
+        )
+        for kind, source in settings.sources.items()
+    }
+    settings = settings.model_copy(update=anchored)
+    if settings.sales and settings.buys and read_same_rows(settings.sales, settings.buys):
+        raise SettingsError(
+            "Sales and buys would read the same rows, so sales would be stored as buys.",
+            "Give each its own file, folder or query. Neither folder may be inside the other.",
+        )
+    return settings
+
+
+def _write(file: Path, text: str, edits: Iterable[Edit]) -> None:
+    """Replaces the file with the edited text, in one step, if that text is valid."""
+    line_end = "\r\n" if "\r\n" in text else "\n"
+    text = edited_text(text.replace("\r\n", "\n"), edits)
+    _settings_of(_parse(file, text), file.parent)
+    draft = file.with_suffix(".new")
+    with _saving():
+        file.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("w", encoding="utf-8", newline=line_end) as out:
+            out.write(text)
+            out.flush()
+            os.fsync(out.fileno())
+        draft.replace(file)
+
+
+@contextlib.contextmanager
+def _saving() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise SettingsError(
+            f"The settings could not be saved: {error.strerror}.",
+            "The earlier settings are unchanged. Close any program that has config.toml open, "
+            "and try again.",
+        ) from None
 
 
 def _explain(error: ErrorDetails) -> str:

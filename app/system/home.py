@@ -42,7 +42,12 @@ class Home:
 
     def journal(self, store: str, base_url: str) -> Path:
         """Each store and server has its own, so that neither inherits another's work."""
-        return self.folder / f"journal-{store}-{_short_hash(base_url.lower())}.sqlite3"
+        file = self.folder / f"journal-{store}-{_short_hash(base_url.lower())}.sqlite3"
+        # Version 0.1.0 named the journal after the store ID as it was typed, capitals included.
+        # Windows finds it under either name; other systems need this search.
+        journals = sorted(self.folder.glob("journal-*.sqlite3"))
+        alike = [other for other in journals if other.name.lower() == file.name.lower()]
+        return file if file in alike or not alike else alike[0]
 
 
 def _short_hash(text: str) -> str:

@@ -1,9 +1,12 @@
+import json
+import tomllib
 from pathlib import Path
 
 import pytest
 
 from app.core.errors import SettingsError
-from app.system.config import load_settings, save_settings
+from app.system.config import load_settings, password_problem, save_settings, validate_settings
+from app.system.home import Home
 
 FULL = """\
 # Set up for the Café
@@ -100,3 +103,52 @@ def test_a_refused_rename_loses_no_settings(file, monkeypatch):
     with pytest.raises(SettingsError, match="in use"):
         save_settings(file, settings.model_copy(update={"store": "other"}))
     assert load_settings(file) == settings
+
+
+def test_a_store_id_in_capitals_names_the_real_channel_and_keeps_its_journal(file):
+    home = Home(file.parent)
+    released = home.journal("PC80586", "https://buyerkiosk.com")
+    released.write_text("open work")
+    file.write_text('store = "PC80586"')
+    settings = load_settings(file)
+    assert settings.store == "pc80586"
+    assert home.journal(settings.store, settings.base_url).read_text() == "open work"
+    assert not home.journal("pc80587", settings.base_url).exists()
+    assert not home.journal(settings.store, "https://other.example").exists()
+
+
+def with_odbc(file, connection):
+    file.write_text(f'store = "a"\n[sales]\nquery = "q"\nodbc = {json.dumps(connection)}')
+    return load_settings(file)
+
+
+@pytest.mark.parametrize(
+    "secret",
+    [
+        "Passwd=hunter22",
+        "pass = hunter22",
+        "Database Password=hunter22",
+        "Jet OLEDB:Database Password=hunter22",
+        "pqopt={sslmode=require password=hunter22}",
+        "Pass={a}};Server=hunter22}",
+        'Passwd="a;Server=hunter22"',
+        "AuthToken=hunter22",
+    ],
+)
+def test_a_drivers_name_for_a_password_loads_but_is_reported_and_cannot_be_entered(file, secret):
+    settings = with_odbc(file, f"DSN=POS;{secret};Port=5")
+    assert settings.for_support()["sales"]["odbc"] == "DSN=POS;[hidden];Port=5"
+    assert "set-key odbc" in password_problem(settings).remedy
+    save_settings(file, settings.model_copy(update={"send_every_day": True}))
+    with pytest.raises(SettingsError, match="holds a password") as caught:
+        validate_settings(tomllib.loads(file.read_text()), file.parent)
+    assert "hunter22" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "unknown", ["Kennwort=hunter22", "UID=scott/hunter22", "DBQ=scott/hunter22@pos", "hunter22"]
+)
+def test_support_gets_only_what_is_known_to_be_harmless(file, unknown):
+    settings = with_odbc(file, f"Driver={{SQL Server}};{unknown};Bypass=1;")
+    assert settings.for_support()["sales"]["odbc"] == "Driver={SQL Server};[hidden];[hidden]"
+    assert password_problem(settings) is None
