@@ -12,6 +12,8 @@ from app.core.errors import SettingsError
 from app.system.home import Home
 
 RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
+# Task Manager switches an entry off with a value of the same name here, and leaves it in RUN_KEY.
+APPROVED_KEY = r"Software\Microsoft\Windows\CurrentVersion\Explorer\StartupApproved\Run"
 
 
 def command(home: Home) -> list[str]:
@@ -37,17 +39,33 @@ def desktop_line(words: list[str]) -> str:
 if sys.platform == "win32":
     import winreg
 
-    def _exists(home: Home) -> bool:
-        with winreg.OpenKey(winreg.HKEY_CURRENT_USER, RUN_KEY) as key:
-            return bool(winreg.QueryValueEx(key, home.name)[0])
+    def _value(path: str, home: Home) -> object:
+        with (
+            contextlib.suppress(FileNotFoundError),
+            winreg.OpenKey(winreg.HKEY_CURRENT_USER, path) as key,
+        ):
+            return winreg.QueryValueEx(key, home.name)[0]
+        return None
+
+    def _delete_value(path: str, home: Home) -> None:
+        if _value(path, home) is not None:
+            with winreg.CreateKey(winreg.HKEY_CURRENT_USER, path) as key:
+                winreg.DeleteValue(key, home.name)
+
+    def _starts(home: Home) -> bool:
+        approval = _value(APPROVED_KEY, home)
+        # Its first byte is even for on (2 or 6), and odd for off (3 or 7).
+        switched_off = isinstance(approval, bytes) and int.from_bytes(approval[:1]) % 2 == 1
+        return bool(_value(RUN_KEY, home)) and not switched_off
 
     def _add(home: Home) -> None:
         with winreg.CreateKey(winreg.HKEY_CURRENT_USER, RUN_KEY) as key:
             winreg.SetValueEx(key, home.name, 0, winreg.REG_SZ, windows_line(command(home)))
+        _delete_value(APPROVED_KEY, home)
 
     def _remove(home: Home) -> None:
-        with winreg.CreateKey(winreg.HKEY_CURRENT_USER, RUN_KEY) as key:
-            winreg.DeleteValue(key, home.name)
+        _delete_value(RUN_KEY, home)
+        _delete_value(APPROVED_KEY, home)
 
 else:
 
@@ -55,8 +73,10 @@ else:
         name = home.name.lower().replace(" ", "-")
         return platformdirs.user_config_path("autostart") / f"{name}.desktop"
 
-    def _exists(home: Home) -> bool:
-        return _entry(home).exists()
+    def _starts(home: Home) -> bool:
+        # A desktop's own settings switch an entry off by adding one of these lines to it.
+        switched_off = {b"Hidden=true", b"X-GNOME-Autostart-enabled=false"}
+        return switched_off.isdisjoint(_entry(home).read_bytes().splitlines())
 
     def _add(home: Home) -> None:
         _entry(home).parent.mkdir(parents=True, exist_ok=True)
@@ -67,12 +87,12 @@ else:
         )
 
     def _remove(home: Home) -> None:
-        _entry(home).unlink()
+        _entry(home).unlink(missing_ok=True)
 
 
 def is_enabled(home: Home) -> bool:
     try:
-        return _exists(home)
+        return _starts(home)
     except OSError:
         return False
 
@@ -83,8 +103,7 @@ def set_enabled(home: Home, on: bool) -> None:
         if on:
             _add(home)
         else:
-            with contextlib.suppress(FileNotFoundError):
-                _remove(home)
+            _remove(home)
     except OSError as error:
         raise SettingsError(
             f"Start at login cannot be changed: {error.strerror}.",

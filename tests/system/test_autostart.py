@@ -54,3 +54,27 @@ def test_a_folder_that_cannot_be_written_is_said_plainly(home, tmp_path):
     (tmp_path / "config").touch()
     with pytest.raises(SettingsError, match="Start at login cannot be changed"):
         autostart.set_enabled(home, True)
+
+
+@linux
+@pytest.mark.parametrize("line", ["Hidden=true", "X-GNOME-Autostart-enabled=false"])
+def test_an_entry_that_the_desktop_switched_off_is_off_until_turned_on(home, tmp_path, line):
+    autostart.set_enabled(home, True)
+    (entry,) = (tmp_path / "config/autostart").iterdir()
+    entry.write_text(f"{entry.read_text()}{line}\n")
+    assert not autostart.is_enabled(home)
+    autostart.set_enabled(home, True)
+    assert autostart.is_enabled(home)
+
+
+@pytest.mark.skipif(sys.platform != "win32", reason="Task Manager is Windows'")
+@pytest.mark.parametrize(("first_byte", "on"), [(2, True), (3, False), (6, True), (7, False)])
+def test_task_managers_switch_is_followed_and_can_be_turned_back_on(home, first_byte, on):
+    import winreg
+
+    autostart.set_enabled(home, True)
+    with winreg.CreateKey(winreg.HKEY_CURRENT_USER, autostart.APPROVED_KEY) as key:
+        winreg.SetValueEx(key, home.name, 0, winreg.REG_BINARY, bytes([first_byte, *[0] * 11]))
+    assert autostart.is_enabled(home) == on
+    autostart.set_enabled(home, True)
+    assert autostart.is_enabled(home)
