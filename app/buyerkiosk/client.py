@@ -12,7 +12,7 @@ import httpx
 from pydantic import ValidationError
 
 from app import __version__
-from app.buyerkiosk import network, replies
+from app.buyerkiosk import network, php, replies
 from app.core.backoff import LONGEST_RETRY_AFTER
 from app.core.errors import (
     BlockedError,
@@ -30,7 +30,8 @@ from app.core.text import plain
 TIMEOUT = 60.0
 # An upload gets more time in step with its size: this is 8 of them on a 512 kbit/s line.
 SLOWEST_BYTES_PER_SECOND = 8000
-MAX_REPLY_BYTES = 1024 * 1024
+# Room for a few PHP notices about each record of the largest upload.
+MAX_REPLY_BYTES = 8 * 1024 * 1024
 _Reply = TypeVar("_Reply", bound=replies.Reply)
 _AGAIN = "The app will try again by itself."
 NO_KEY = Problem(
@@ -91,7 +92,10 @@ class Client:
     async def coverage(self, kind: DataType) -> Coverage:
         name = "daily-close" if kind is DataType.DAILY_CLOSE else kind
         reply = await self._post(f"/api/{self._store}/{name}/oldestDate", b"", replies.OldestReply)
-        return Coverage(reply.count, reply.oldest, reply.newest)
+        if reply.count is None:
+            title = "BuyerKiosk did not say how many records it has."
+            raise TransientError(Problem(Cause.SERVER, title, _AGAIN))
+        return Coverage(reply.count, reply.oldest_sale or reply.oldest, reply.newest)
 
     async def _post(self, path: str, body: bytes, reply_type: type[_Reply]) -> _Reply:
         if not self._api_key:
@@ -106,16 +110,17 @@ class Client:
             request = httpx.Request("POST", self._base_url + path, headers=headers, content=body)
             async with asyncio.timeout(TIMEOUT + len(body) / SLOWEST_BYTES_PER_SECOND):
                 response, content = await self._exchange(request)
-        except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError) as error:
+        except network.CALL_ERRORS as error:
             problem = network.diagnose(error, "BuyerKiosk", self._base_url)
             unsent = isinstance(error, httpx.ConnectError | httpx.ProxyError)
             raise TransientError(problem, in_doubt=not unsent) from None
+        content = php.without_notices(content)
         if not response.is_success:
             raise self._refusal(response, content)
         try:
             reply = reply_type.model_validate_json(content)
         except ValidationError:
-            if content.lstrip().startswith(b"<"):
+            if content.startswith(b"<") and not php.has_crashed(content):
                 raise TransientError(_intercepted("A web page came")) from None
             title = "BuyerKiosk's reply did not confirm the upload."
             raise TransientError(Problem(Cause.SERVER, title, _AGAIN)) from None

@@ -1,5 +1,6 @@
 """The PC's own certificates and proxy, and plain words for a connection that failed."""
 
+import asyncio
 import contextlib
 import socket
 import ssl
@@ -23,6 +24,8 @@ _KEY = r"Software\Microsoft\Windows\CurrentVersion\Internet Settings"
 _SIGN_IN = "Open any site in a browser and sign in. If none asks, tell whoever runs the network."
 _CHECK_INTERNET = "Check the internet connection. The app will try again by itself."
 _CHECK_PROXY = "Check the PC's proxy settings, or ask whoever runs the network."
+# All that a call can raise when it gets no reply. `diagnose` explains each.
+CALL_ERRORS = (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError)
 
 
 class UnusableProxyError(ValueError):
@@ -84,13 +87,20 @@ def transport(url: str) -> httpx.AsyncHTTPTransport:
     return httpx.AsyncHTTPTransport(verify=tls_context(), proxy=proxy)
 
 
+async def call_once(request: httpx.Request, timeout: float, most_bytes: int) -> tuple[int, bytes]:
+    """The status and body, by a bare transport, which follows no redirect and logs no address."""
+    async with asyncio.timeout(timeout), transport(str(request.url)) as connection:
+        response = await connection.handle_async_request(request)
+        return response.status_code, await read_reply(response, most_bytes)
+
+
 async def read_reply(response: httpx.Response, most_bytes: int) -> bytes:
-    content = b""
+    content = bytearray()
     async for chunk in response.aiter_raw():
         content += chunk
         if len(content) > most_bytes:
             raise httpx.ReadError("The reply is too long.")
-    return content
+    return bytes(content)
 
 
 def diagnose(error: BaseException, service: str, url: str = "") -> Problem:

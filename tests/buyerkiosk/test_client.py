@@ -40,7 +40,7 @@ async def replying(body, status=200, headers=None):
         {"success": 1, "failed": 0},
         {"success": 3, "failed": 0},
         {"success": False, "error": "no"},
-        pytest.param("x" * 2_000_000, id="endless"),
+        pytest.param("x" * 9_000_000, id="endless"),
     ],
 )
 async def test_a_200_that_does_not_confirm_every_record_is_no_success(body):
@@ -85,3 +85,67 @@ async def test_a_wrong_clock_is_named():
     async with replying({"success": True, "recordCount": 0}, headers=headers) as client:
         verdict = await check_server(Settings(store="pc1", base_url=client.url), KEY)
     assert (verdict.problem.cause, "ahead of" in verdict.text) == (Cause.CLOCK, True)
+
+
+ACCEPTED = '{"message": "ok", "success": 2, "failed": 0}'
+HTML_NOTICE = '<br />\n<b>Warning</b>:  No key "{x}" in <b>/a.php</b> on line <b>7</b><br />\n'
+TEXT_NOTICE = "\nDeprecated: Two\nlines in /a.php on line 12\n"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "\ufeff" + ACCEPTED,
+        "\ufeff\ufeff\n" + ACCEPTED + "\n",
+        HTML_NOTICE + ACCEPTED,
+        "\ufeff" + TEXT_NOTICE + HTML_NOTICE + ACCEPTED + TEXT_NOTICE,
+        json.dumps(json.loads(ACCEPTED), indent=4) + HTML_NOTICE,
+        pytest.param(HTML_NOTICE * 20_000 + ACCEPTED, id="notices for each record"),
+        '{"success": "2", "failed": "0"}',
+        '{"success": 2.0, "failed": 0}',
+    ],
+)
+async def test_an_upload_is_accepted_whatever_php_printed_around_the_reply(body):
+    async with replying(body) as client:
+        assert await client.send_lines("/x", b"[1,2]", 2) == 0
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        (f"<html><script>state = {ACCEPTED}</script>Sign in</html>", Cause.PORTAL),
+        (f"<html>Warning: sign in on line 1\n{ACCEPTED}", Cause.PORTAL),
+        (HTML_NOTICE, Cause.SERVER),
+        (HTML_NOTICE + HTML_NOTICE.replace("Warning", "Fatal error"), Cause.SERVER),
+        pytest.param("Notice: " * 100_000, Cause.SERVER, id="endless notice"),
+    ],
+)
+async def test_a_sign_in_page_and_a_crash_still_fail_each_by_its_own_name(body, cause):
+    async with replying(body) as client:
+        with pytest.raises(TransientError) as caught:
+            await client.send_lines("/x", b"[1,2]", 2)
+    assert caught.value.problem.cause is cause
+
+
+async def test_a_refusal_after_a_notice_keeps_its_reason():
+    async with replying(HTML_NOTICE + '{"error": "No such day"}', 400) as client:
+        with pytest.raises(RejectedError, match="No such day"):
+            await client.send_lines("/x", b"[1]", 1)
+
+
+async def test_a_close_is_accepted_in_phps_loose_types():
+    async with replying({"success": 1, "fieldsParsed": "9", "warnings": "odd"}, 201) as client:
+        reply = await client.send_close("/x", b"{}")
+    assert (reply.parsed, reply.warnings) == (9, ["odd"])
+
+
+async def test_false_is_no_date():
+    body = {"success": True, "recordCount": 0, "oldestDate": False, "newestDate": ""}
+    async with replying(body) as client:
+        assert await client.coverage(DataType.DAILY_CLOSE) == Coverage(0, None, None)
+
+
+async def test_the_oldest_sale_is_preferred_to_the_oldest_date_of_its_table():
+    body = {"oldestDate": "2025-01-02", "oldestSalesDate": "2026-03-04"}
+    async with replying({"success": True, "recordCount": 1, **body}) as client:
+        assert (await client.coverage(DataType.SALES)).oldest == date(2026, 3, 4)

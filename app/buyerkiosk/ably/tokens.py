@@ -1,6 +1,5 @@
 """Tokens from auth_url. The SDK's own fetch knows neither the PC's certificates nor its proxy."""
 
-import asyncio
 import json
 import re
 from typing import Any
@@ -9,7 +8,7 @@ from urllib.parse import quote, urlsplit
 import httpx
 
 from app import __version__
-from app.buyerkiosk import network
+from app.buyerkiosk import network, php
 from app.buyerkiosk.ably.errors import LinkError, from_code, from_status
 from app.buyerkiosk.client import NO_KEY
 from app.core.errors import Cause, Problem
@@ -62,16 +61,14 @@ def _token(service: str, status: int, reply: object) -> str | None:
 async def _call(
     service: str, timeout: float, method: str, url: str, headers: dict[str, str], body: Any = None
 ) -> tuple[int, object]:
-    """Through a bare transport, which follows no redirect and logs no address."""
     headers = {"Accept": "application/json", "User-Agent": f"pos-catchup/{__version__}", **headers}
     try:
         request = httpx.Request(method, url, headers=headers, json=body)
-        async with asyncio.timeout(timeout), network.transport(url) as transport:
-            response = await transport.handle_async_request(request)
-            content = await network.read_reply(response, MAX_REPLY_BYTES)
-    except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError) as error:
+        status, content = await network.call_once(request, timeout, MAX_REPLY_BYTES)
+    except network.CALL_ERRORS as error:
         raise LinkError(network.diagnose(error, service, url)) from None
+    content = php.without_notices(content)
     try:
-        return response.status_code, json.loads(content)
+        return status, json.loads(content)
     except (ValueError, RecursionError):
-        return response.status_code, content.decode("utf-8-sig", errors="replace").strip()
+        return status, content.decode(errors="replace").strip()
