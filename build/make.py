@@ -13,7 +13,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 DIST = ROOT / "dist"
 FROZEN = DIST / sys.platform / "POSCatchup"
-TIMESTAMP_SERVER = "http://timestamp.digicert.com"
 
 
 def run(step: str, *command: str | Path) -> None:
@@ -34,17 +33,15 @@ def find_tool(name: str, usual_place: str, remedy: str) -> str:
 
 def signing() -> list[str]:
     """Inno Setup's options for signing both programs, the uninstaller and the installer."""
-    thumbprint = os.environ.get("SIGN_THUMBPRINT")
-    if not thumbprint:
-        print("SIGN_THUMBPRINT is not set, so nothing will be signed.")
+    command = os.environ.get("SIGN_COMMAND")
+    if not command:
+        print("SIGN_COMMAND is not set, so nothing will be signed.")
         return []
-    tool = find_tool(
-        "signtool", "Windows Kits/10/bin/*/x64/signtool.exe", "Install the Windows SDK"
-    )
-    server = os.environ.get("SIGN_TIMESTAMP_URL") or TIMESTAMP_SERVER
-    # To Inno Setup, $q is a quotation mark and $f is the file.
-    command = f"$q{tool}$q sign /sha1 {thumbprint} /fd sha256 /tr {server} /td sha256 $f"
-    return ["/DSigned", f"/Ssigner={command}"]
+    if "{file}" not in command:
+        sys.exit("SIGN_COMMAND needs {file} where the name of the file to sign goes.")
+    # To Inno Setup, $$ is a dollar sign, $q a quotation mark, and $f the file's name in quotes.
+    command = command.replace('"{file}"', "{file}").replace("$", "$$").replace('"', "$q")
+    return ["/DSigned", f"/Ssigner={command.replace('{file}', '$f')}"]
 
 
 def packing(version: str) -> list[str]:

@@ -40,22 +40,12 @@ jobs:
       - name: Check the tag against the app's version
         shell: bash
         run: test "$GITHUB_REF_NAME" = "v$(python -c 'import app; print(app.__version__, end="")')"
-      - name: Take the signing certificate, if there is one
-        env:
-          CERTIFICATE: ${{ secrets.SIGN_CERTIFICATE }}
-          PASSWORD: ${{ secrets.SIGN_PASSWORD }}
-        run: |
-          if (-not $env:CERTIFICATE) { exit 0 }
-          $file = Join-Path $env:RUNNER_TEMP signing.pfx
-          [IO.File]::WriteAllBytes($file, [Convert]::FromBase64String($env:CERTIFICATE))
-          $password = ConvertTo-SecureString $env:PASSWORD -AsPlainText -Force
-          $signer = Import-PfxCertificate -FilePath $file -Password $password `
-            -CertStoreLocation Cert:\CurrentUser\My | Where-Object HasPrivateKey
-          Remove-Item $file
-          Add-Content $env:GITHUB_ENV "SIGN_THUMBPRINT=$($signer.Thumbprint)"
+      # A signing service needs a step here that installs its tool and signs in.
       # The runner comes with the official Inno Setup, and with signtool.
       - run: build\windows.cmd
         shell: cmd
+        env:
+          SIGN_COMMAND: ${{ secrets.SIGN_COMMAND }}
       - uses: actions/upload-artifact@v4
         with:
           name: POSCatchup-Setup-${{ github.ref_name }}

@@ -110,6 +110,7 @@ begin
   RemoveKey('api');
   RemoveKey('ably');
   RemoveKey('odbc');
+  RemoveKey('monitor');
   Patterns := ['config.toml', 'config.*.toml', 'config.new', 'journal-*.sqlite3*', 'engine.lock',
     'engine.address', 'window.lock', 'window.address'];
   for I := 0 to GetArrayLength(Patterns) - 1 do

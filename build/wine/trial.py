@@ -11,6 +11,7 @@ import traceback
 from collections.abc import Awaitable, Callable
 from datetime import date, timedelta
 from pathlib import Path
+from typing import Any
 
 import pc
 import samples
@@ -26,11 +27,16 @@ TRAY, CONSOLE = APP / "POSCatchup.exe", APP / "pos-catchup.exe"
 HOME = pc.PROFILE / "Local/POSCatchup"
 GIVEN = pc.DRIVE / "config.toml"
 KEYS = {"POS Catchup (api key)", "POS Catchup (ably key)"}
+# build/wine/trial.sh puts the installer of the last release here.
+RELEASED = RESULTS.with_name("released") / "POSCatchup-Setup.exe"
 MOST_SETUP_MB, MOST_FOLDER_MB = 40, 110
 STEP_SECONDS = 420
 
 # Its last day has ended in every time zone, and is too recent for the exports to look stopped.
 STORE = generate_store(date.today() - timedelta(2), days=20, closed_days=False)
+# What the last release has done with each day when the new one is installed over it.
+SENT_DAYS, HELD_DAY, OPEN_DAYS = STORE.open_days[:5], STORE.open_days[5], STORE.open_days[6:]
+HELD_EXPORT = HOME / f"exports/sales/sales-{HELD_DAY}.csv"
 Step = Callable[[PracticeServer], Awaitable[str | None]]
 STEPS: list[Step] = []
 
@@ -57,6 +63,16 @@ async def command(*words: str | Path, typed: str = "") -> str:
     code, text = await pc.run(CONSOLE, *words, typed=typed)
     assert code == 0, f"{words} gave exit code {code}:\n{text}"
     return text
+
+
+async def set_keys(server: PracticeServer) -> None:
+    for name, secret in (("api", server.api_key), ("ably", server.ably.key)):
+        await command("set-key", name, typed=f"{secret}\r\n")
+
+
+async def status() -> dict[str, Any]:
+    """Its exit code is 1 while work is open."""
+    return dict(json.loads((await pc.run(CONSOLE, "status", "--json")).text))
 
 
 async def arrival(server: PracticeServer, days: list[date]) -> None:
@@ -148,8 +164,8 @@ async def started(server: PracticeServer) -> None:
 @step
 async def keys(server: PracticeServer) -> None:
     """`set-key` keeps keys in the Windows credential store, and in no file of the home"""
-    for name, secret in (("api", server.api_key), ("ably", server.ably.key)):
-        await command("set-key", name, typed=f"{secret}\r\n")
+    await set_keys(server)
+    for secret in (server.api_key, server.ably.key):
         files = (file for file in HOME.rglob("*") if file.is_file())
         assert not any(secret.encode() in file.read_bytes() for file in files)
     assert await pc.credentials() == KEYS
@@ -253,9 +269,68 @@ async def remove_data(server: PracticeServer) -> None:
     assert not await pc.login_entries()
 
 
+@step
+async def released(server: PracticeServer) -> str:
+    """The last release installs, sends some days, holds one, and is in the middle of others"""
+    server.db.clear()
+    server.db.mark_open(STORE.open_days)
+    assert await silently(RELEASED, f"/CONFIG={GIVEN.name}") == 0
+    await holding(HOME)
+    await set_keys(server)
+    STORE.write_csv(HOME / "exports")
+    with HELD_EXPORT.open("a", encoding="utf-8") as export:
+        export.write(f"{HELD_DAY},BAD1,Unreadable price,1,ask,1.00,1,1,1,1,1,\n")
+    server.ably.drop_history()
+    await server.ably.wait_attached(server.store)
+    await server.publish(server.request_message(SENT_DAYS[0], HELD_DAY))
+    await arrival(server, SENT_DAYS)
+
+    async def only_the_held_day_is_open() -> bool:
+        return (await status())["open_work"] == {"held": 1}
+
+    await pc.until(only_the_held_day_is_open)
+    server.faults.hold(after=6)
+    await server.publish(server.request_message(OPEN_DAYS[0], OPEN_DAYS[-1]))
+    await server.faults.wait_held()
+    return (await command("--version")).strip()
+
+
+@step
+async def over_released(server: PracticeServer) -> None:
+    """Installed over that running release, it finishes the open work and resends nothing"""
+    await server.ably.stop()
+    server.posts.clear()
+    assert await silently(SETUP) == 0
+    assert __version__ in await command("--version")
+    assert STORE.differences(server.db, OPEN_DAYS)
+    server.faults.release()
+    await arrival(server, OPEN_DAYS)
+    assert not server.db.rows("sales", HELD_DAY)
+    report = await status()
+    assert (report["version"], len(report["requests"])) == (__version__, 2), report
+    assert any(str(HELD_DAY) in item["days"] for item in report["attention"]), report
+
+    STORE.write_csv(HOME / "exports", [HELD_DAY])
+    await arrival(server, [HELD_DAY])
+    assert not {day for post in server.posts for day in post.days}.intersection(SENT_DAYS)
+    assert await pc.credentials() == KEYS
+    assert len(await pc.process_ids(TRAY.name)) == 1
+    await server.ably.start()
+
+
+@step
+async def monitor(server: PracticeServer) -> None:
+    """After `set-key monitor` the running app pings, and /REMOVEDATA removes that key too"""
+    await command("set-key", "monitor", typed=f"{server.ping_url}\r\n")
+    await pc.until(lambda: asyncio.to_thread(lambda: server.healthchecks.status == "up"))
+    await uninstall("/REMOVEDATA")
+    assert not await pc.credentials()
+
+
 async def main() -> int:
-    if not SETUP.exists():
-        sys.exit(f"There is no {SETUP}.")
+    for installer in (SETUP, RELEASED):
+        if not installer.exists():
+            sys.exit(f"There is no {installer}.")
     for old in (*RESULTS.glob("*.log"), *RESULTS.glob("*.png")):
         old.unlink()
     async with PracticeServer() as server:

@@ -9,6 +9,18 @@ case "$*" in
   *) echo "usage: $0 [--no-build]" >&2 && exit 2 ;;
 esac
 
+# The trial also upgrades the last release. Its installer is built once, unless one is put there.
+released_commit=ceaf37a
+released=dist/released/POSCatchup-Setup.exe
+if [ ! -e "$released" ]; then
+  rm -rf dist/released
+  mkdir -p dist/released/source
+  git archive "$released_commit" | tar -x -C dist/released/source
+  dist/released/source/build/wine/build.sh
+  mv dist/released/source/dist/POSCatchup-Setup-*.exe "$released"
+  rm -rf dist/released/source
+fi
+
 # The practice server runs on this side.
 uv venv -q --clear dist/trial/env
 uv pip install -q --python dist/trial/env -c constraints.txt -r pyproject.toml --group dev
