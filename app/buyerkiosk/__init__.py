@@ -1,1 +1,1 @@
-"""The HTTP client and the Ably listener."""
+"""Everything that uses the network: the HTTP client, the Ably listener, and monitor pings."""

@@ -57,6 +57,7 @@ async def _serve(arguments: argparse.Namespace) -> None:
             "ably_endpoint": server.ably.endpoint,
             "ably_key": server.ably.key,
             "ably_auth_url": server.ably.auth_url,
+            "ping_url": server.ping_url,
         }
         if arguments.scene:
             details |= _stage(server, arguments.scene, arguments.seed)

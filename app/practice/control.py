@@ -28,7 +28,7 @@ class Control:
         self.stopped = asyncio.Event()
 
     def routes(self) -> list[web.RouteDef]:
-        reads: list[_Action] = [self.listener, self.stats, self.totals, self.gaps]
+        reads: list[_Action] = [self.listener, self.stats, self.totals, self.gaps, self.pings]
         writes: list[_Action] = [self.request, self.job, self.settings, self.reset, self.stop]
         return [
             web.post("/practice/publish", self._publish),
@@ -78,6 +78,11 @@ class Control:
             "gaps": {str(day): status for day, status in db.gaps().items()},
             "resyncs": {str(day): status for day, status in db.resyncs().items()},
         }
+
+    async def pings(self) -> object:
+        check = self._server.healthchecks
+        pings = [{"kind": ping.kind, "body": ping.body} for ping in check.pings]
+        return {"status": check.status, "pings": pings}
 
     async def request(
         self, start: date, end: date, types: tuple[str, ...] = TYPES, report_boundary: bool = False

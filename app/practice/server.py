@@ -12,6 +12,7 @@ from app.practice.api import Api, Post, new_api_key
 from app.practice.contract import EVENT, INVENTED_CLOSE_FIELDS, TYPES
 from app.practice.daily_job import DailyJob, Message, new_request_id, request_message
 from app.practice.faults import Fault
+from app.practice.healthchecks import PracticeHealthchecks
 from app.practice.server_data import CATCHUP, ServerData
 
 __all__ = ["Fault", "Post", "PracticeServer"]
@@ -33,8 +34,9 @@ class PracticeServer(Api):
         super().__init__(store, ServerData(extra_close_fields), api_key or new_api_key(), delay)
         self.ably = PracticeAbly()
         self.job = DailyJob(store, self.db)
+        self.healthchecks = PracticeHealthchecks(store)
         # Read by `listen`.
-        self.routes = self.api_routes()
+        self.routes = [*self.api_routes(), *self.healthchecks.routes()]
         self._port = 0
         self._runner: web.AppRunner | None = None
 
@@ -52,6 +54,10 @@ class PracticeServer(Api):
     @property
     def base_url(self) -> str:
         return f"http://{_HOST}:{self._port}"
+
+    @property
+    def ping_url(self) -> str:
+        return f"{self.base_url}/ping/{self.healthchecks.uuid}"
 
     async def listen(self) -> None:
         """On a free port at first, and on the same one after an outage."""

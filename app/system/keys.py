@@ -4,8 +4,10 @@ import contextlib
 import re
 from enum import StrEnum
 from typing import Protocol
+from urllib.parse import urlsplit
 
 from app.core.errors import Cause, KeyStoreError, Problem, SettingsError
+from app.core.settings import check_url
 from app.system.home import Home
 from app.system.logs import hide
 
@@ -17,6 +19,8 @@ class Key(StrEnum):
     API = "api"
     ABLY = "ably"
     ODBC = "odbc"
+    # A Healthchecks ping URL. Whoever has it can raise or clear the store's alerts.
+    MONITOR = "monitor"
 
 
 class Keys(Protocol):
@@ -34,6 +38,14 @@ def clean_secret(key: Key, typed: str) -> str:
         raise SettingsError("Nothing was entered.")
     if len(secret) > MAX_SECRET:
         raise SettingsError(f"That is longer than {MAX_SECRET:,} characters, so it is no key.")
+    # At a hidden prompt, Windows' classic console types Ctrl+V as a character, and does not paste.
+    if re.search(r"[\x00-\x1f\x7f]", secret):
+        raise SettingsError(
+            "What was entered holds a control character, as when Ctrl+V does not paste.",
+            "Enter it again. In a console window, paste with a right-click.",
+        )
+    if key is Key.MONITOR:
+        _check_ping_url(secret)
     if key is Key.API and not re.fullmatch(r"[A-Za-z0-9]{60}", secret):
         has = "other signs" if len(secret) == 60 else f"{len(secret)} characters"
         raise SettingsError(
@@ -43,6 +55,16 @@ def clean_secret(key: Key, typed: str) -> str:
         raise SettingsError("An Ably key looks like name.id:secret.", "Copy the whole key again.")
     hide(secret)
     return secret
+
+
+def _check_ping_url(url: str) -> None:
+    remedy = "Copy the check's ping URL from Healthchecks, such as https://hc-ping.com/ and a UUID."
+    try:
+        path = urlsplit(check_url(url)).path.strip("/")
+    except ValueError:
+        raise SettingsError("A ping URL is an address that starts with https://.", remedy) from None
+    if not path or path.endswith(("/fail", "/start", "/log")):
+        raise SettingsError("A ping URL ends with the check's UUID or slug.", remedy)
 
 
 class OsKeys:

@@ -37,3 +37,27 @@ def test_a_key_of_the_wrong_form_is_refused_unquoted(key, typed):
     with pytest.raises(SettingsError) as caught:
         clean_secret(key, typed)
     assert "zzz" not in str(caught.value)
+
+
+@pytest.mark.parametrize("key", Key)
+@pytest.mark.parametrize("typed", ["\x16", "\x16hunter22", "hunter\x0022", "\x1b[200~hunter22"])
+def test_a_control_key_typed_at_the_prompt_is_no_secret(key, typed):
+    with pytest.raises(SettingsError, match="right-click"):
+        clean_secret(key, typed)
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "hunter22",
+        "http://checks.example/ping/hunter22",
+        "https://me:hunter22@checks.example/ping/x",
+        "https://checks.example:hunter22/x",
+        "https://checks.example/",
+        "https://checks.example/ping/hunter22/fail",
+    ],
+)
+def test_what_is_no_ping_url_is_refused_and_not_quoted(typed):
+    with pytest.raises(SettingsError, match="A ping URL") as caught:
+        clean_secret(Key.MONITOR, typed)
+    assert "hunter22" not in str(caught.value)
