@@ -14,6 +14,8 @@ def read_same_rows(sales: LineSettings, buys: LineSettings) -> bool:
     """Judged from the settings alone, since a place may be a share that does not answer."""
     if _marks_divide_rows(sales, buys):
         return False
+    if _place(sales) == _place(buys) and _have_own_dates(sales, buys):
+        return False
     if sales.query and buys.query:
         return _place(sales) == _place(buys) and _words(sales.query) == _words(buys.query)
     return _reads_files_of(sales, buys) or _reads_files_of(buys, sales)
@@ -24,6 +26,13 @@ def _reads_files_of(source: LineSettings, other: LineSettings) -> bool:
     if source.query or not source.path or not other.path:
         return False
     return _normal(other.path).is_relative_to(_normal(source.path))
+
+
+def _have_own_dates(sales: LineSettings, buys: LineSettings) -> bool:
+    """One list of items may serve both, if it has the day each was bought and the day it sold."""
+    sold = sales.columns.get("date", "").strip().casefold()
+    bought = (buys.columns.get("date") or buys.columns.get("buyDate", "")).strip().casefold()
+    return bool(sold and bought) and sold != bought
 
 
 def _marks_divide_rows(sales: LineSettings, buys: LineSettings) -> bool:

@@ -12,6 +12,10 @@ def accept(sales, buys):
     return validate_settings({"store": "pc1", "sales": sales, "buys": buys}, Path("/home"))
 
 
+def dated(column):
+    return {"path": "items.csv", "columns": {"date": column}}
+
+
 def marked(marks):
     return {"path": "all.csv", "marks": {"Type": marks}}
 
@@ -20,6 +24,8 @@ def marked(marks):
     ("one", "other"),
     [
         ({"path": "exports"}, {"path": "./exports/"}),
+        (dated("Sold"), dated("sold")),
+        (dated("Sold"), {"path": "items.csv"}),
         ({"path": "exports"}, {"path": "other/../exports/buys"}),
         ({"path": "exports"}, {"path": "/home/exports/buys.csv"}),
         ({"path": "exports"}, {"path": "exports", "query": QUERY}),
@@ -44,6 +50,7 @@ def test_sales_and_buys_may_not_read_the_same_rows(one, other):
     ("sales", "buys"),
     [
         ({"path": "exports"}, {"path": "exports2"}),
+        (dated("Sold"), dated("Bought")),
         ({"path": "exports/sales.csv"}, {"path": "exports/buys.csv"}),
         ({"path": "pos", "query": QUERY}, {"path": "pos/buys"}),
         ({"path": "dbf", "query": QUERY}, {"path": "dbf", "query": "SELECT * FROM buys"}),

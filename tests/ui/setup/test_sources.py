@@ -252,10 +252,10 @@ async def test_the_sales_cannot_be_saved_as_the_buys_too(source, exports, home):
     await read_files(page, exports / "sales")
     assert page.columns.boxes["date"].placeholderText() == "—"
     await press(dialog)
-    assert "same source" in dialog.complaint.text()
+    assert "same rows" in dialog.complaint.text()
     choose(page.columns.boxes["date"], "date")
     await press(dialog)
-    assert "same source" in dialog.complaint.text()
+    assert "same rows" in dialog.complaint.text()
     assert load_settings(home.config).buys is None
     choose(page.columns.boxes["date"], "buyDate")
     dialog.go_to(dialog.sources[DataType.SALES])

@@ -200,7 +200,7 @@ async def test_an_installers_file_needs_only_its_keys_and_the_one_answer(
         "colour = 1",
         "[daily_close.columns]\ndate = []",
         "known_fields = 3",
-        "query = 'SELECT 1'",
+        "sqlite = 'pos.db'",
         "'unclosed",
     ],
 )
