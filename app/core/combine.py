@@ -1,23 +1,26 @@
 """A day's lines, as one record for each code.
 
 The server is taken to keep one row for each day and code, so of two lines with one code only the
-last would survive.
+last would survive. A code that one record cannot hold goes on under extra codes.
 """
 
-from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 from functools import lru_cache, partial
+from itertools import islice
 from typing import NamedTuple
 
+from app.core import server_limits
 from app.core.readings import CONTENT, BadLine, DataType, Line, Lines
-from app.core.text import plain
+from app.core.server_limits import LONGEST_CODE, MOST_RECORDS, QUANTITIES
+from app.core.text import count, money, plain, some
 from app.core.totals import Totals
 
-QUANTITIES = range(-128, 128)
 _ZERO = Decimal(0)
 _CENT = Decimal("0.01")
+_HALF_CENT = Decimal("0.005")
 _NOISE = Decimal("1e-14")
 _WIDE = Context(prec=60, rounding=ROUND_HALF_UP)
 
@@ -26,6 +29,7 @@ class Record(NamedTuple):
     quantity: int
     price: Decimal | None
     cost: Decimal | None
+    # The first of its lines, under the code that is sent.
     first: Line
 
 
@@ -40,11 +44,20 @@ class Combined:
     records: list[Record]
     bad: list[BadLine]
     totals: Totals
-    merged: int
-    ignored: int
-    # What the records' lines were worth, less what the records are worth.
-    value_lost: Decimal
-    cost_lost: Decimal
+    # What was done to the lines, for a person to read.
+    notes: list[str]
+    # Whether any code is shortened, an extra one, or a description. Another program would have
+    # sent those lines under other codes, so these records would add to its rows.
+    made_up_codes: bool
+
+    def withholds(self, sent_code: str) -> bool:
+        """Whether a code that was sent before may be missing only because of a bad line."""
+        codes = {line.code for line in self.bad}
+        forms = list(map(server_limits.shortened, codes))
+        if "~" in sent_code:
+            for code in codes:
+                forms += islice(server_limits.extra_codes(code), MOST_RECORDS)
+        return code_key(sent_code) in map(code_key, forms)
 
 
 def code_key(code: str) -> str:
@@ -67,52 +80,155 @@ def combine(
     ignore_codes: Collection[str] = (),
     combine_lines: bool = True,
 ) -> Combined:
-    ignore = {code_key(code) for code in ignore_codes}
-    bad = [line for line in lines.bad if code_key(line.code) not in ignore]
-    ignored = len(lines.bad) - len(bad)
-    by_code: dict[str, list[Line]] = {}
-    for line in lines.lines:
-        by_code.setdefault(line.code.casefold(), []).append(line)
-    for key in ignore:
-        ignored += len(by_code.pop(key, ()))
-    spoiled = {code_key(line.code) for line in bad}
+    ignore = set(map(_sent_key, ignore_codes))
+    bad = [line for line in lines.bad if _sent_key(line.code) not in ignore]
+    by_code = _by_code(lines.lines)
+    ignored = len(lines.bad) - len(bad) + sum(len(by_code.pop(key, ())) for key in ignore)
+    spoiled = {_sent_key(line.code) for line in bad}
 
-    records: list[Record] = []
-    # The lines that merging or rounding touches, and their records.
-    touched: list[Line] = []
-    made: list[Record] = []
+    builder = _RecordBuilder(kind, combine_lines, codes_in_use={*by_code, *spoiled})
     with localcontext(_WIDE):
-        for key, group in by_code.items():
+        builder.add([group for key, group in by_code.items() if key not in spoiled])
+        records, sent = builder.records, builder.sent
+        value, cost = _worth(records)
+        quantity = sum([record.quantity for record in records])
+        read = len(lines.lines) + len(lines.bad) + len(lines.left_out)
+        totals = Totals(read, len(records), quantity, value, cost, _gross(sent))
+        notes = list(builder.changes.notes(ignored))
+    made_up = builder.changes.has_new_codes or any([line.code_is_description for line in sent])
+    return Combined(records, bad + builder.bad, totals, notes, made_up)
+
+
+@dataclass
+class _Changes:
+    """How the records differ from their lines."""
+
+    merged: int = 0
+    fractions: int = 0
+    shortened: list[str] = field(default_factory=list)
+    too_many: list[str] = field(default_factory=list)
+    returned_apart: list[str] = field(default_factory=list)
+    # What the lines were worth, less what their records are worth.
+    value_lost: Decimal = _ZERO
+    cost_lost: Decimal = _ZERO
+
+    @property
+    def has_new_codes(self) -> bool:
+        return bool(self.shortened or self.too_many or self.returned_apart)
+
+    def notes(self, ignored: int) -> Iterator[str]:
+        if self.merged:
+            yield f"Combined {count(self.merged, 'line')} into another line of the same code."
+        if ignored:
+            yield f"Left out {count(ignored, 'line')} with an ignored code."
+        if self.fractions:
+            rounded = count(self.fractions, "line")
+            yield f"Rounded the quantity of {rounded} to a whole number, keeping the value."
+        for codes, what in (
+            (self.shortened, f"Shortened to BuyerKiosk's {LONGEST_CODE} characters"),
+            (self.too_many, "Too many for one record, so continued under CODE~2 and so on"),
+            (self.returned_apart, "Sold and returned for different amounts, so also under CODE~2"),
+        ):
+            if codes:
+                yield f"{what}: {some(codes)}."
+        for name, lost in (("value", self.value_lost), ("cost", self.cost_lost)):
+            if abs(lost) >= _HALF_CENT:
+                way = "less" if lost > 0 else "more"
+                yield f"Rounding makes the {name} {money(abs(lost))} {way} than the lines'."
+
+
+class _RecordBuilder:
+    def __init__(self, kind: DataType, combine_lines: bool, codes_in_use: set[str]) -> None:
+        self.records: list[Record] = []
+        # The lines that the records stand for.
+        self.sent: list[Line] = []
+        self.bad: list[BadLine] = []
+        self.changes = _Changes()
+        self._kind = kind
+        self._combine_lines = combine_lines
+        self._codes_in_use = codes_in_use
+
+    def add(self, groups: Sequence[list[Line]]) -> None:
+        """Each group is the lines of one code."""
+        for group in groups:
             first = group[0]
-            _, _, quantity, price, cost = first[:5]
-            if len(group) == 1 and quantity in QUANTITIES and key not in spoiled:
+            code, _, quantity, price, cost = first[:5]
+            # Most lines of a resale store are a record as they stand, and this path is much faster.
+            fits = type(quantity) is int and quantity in QUANTITIES and len(code) <= LONGEST_CODE
+            if fits and len(group) == 1:
                 cents = to_cents(price), to_cents(cost)
                 if cents == (price, cost):
-                    records.append(_record((quantity, *cents, first)))
+                    self.records.append(_record((quantity, *cents, first)))
+                    self.sent.append(first)
                     continue
-            parts = [group] if combine_lines else _alike(group)
-            faults = [fault for part in parts if (fault := _fault(part))]
-            bad += faults
-            if not faults and key not in spoiled:
-                merged = list(map(_merge, parts))
-                records += merged
-                made += merged
-                touched += group
-        (value_before, cost_before), (value_after, cost_after) = _worth(touched), _worth(made)
-        return Combined(
-            records,
-            bad,
-            Totals(
-                len(lines.lines) + len(lines.bad),
-                len(records),
-                sum([record.quantity for record in records]),
-                *_worth(records),
-            ),
-            merged=len(touched) - len(made),
-            ignored=ignored,
-            value_lost=value_before - value_after,
-            cost_lost=cost_before - cost_after,
+            self._add_code(group)
+
+    def _add_code(self, group: list[Line]) -> None:
+        whole = [x if type(x.quantity) is int else server_limits.with_whole_quantity(x) for x in group]
+        parts = [whole] if self._combine_lines else _alike(whole)
+        returns_apart = len(parts) == 1 and _nets_to_zero_with_value(whole)
+        if returns_apart:
+            parts = [[x for x in whole if x.quantity >= 0], [x for x in whole if x.quantity < 0]]
+        merged = list(map(_merge, parts))
+        extra = sum(server_limits.records_needed(record.quantity) - 1 for record in merged)
+        if 1 + returns_apart + extra > MOST_RECORDS:
+            self.bad.append(self._too_many(group))
+            return
+        code = group[0].code
+        records = merged
+        if extra or returns_apart or len(code) > LONGEST_CODE:
+            records = list(self._fitted(code, merged, returns_apart))
+        self.records += records
+        self.sent += group
+
+        changes = self.changes
+        changes.merged += len(group) - len(merged)
+        changes.fractions += sum(a.quantity != b.quantity for a, b in zip(group, whole, strict=True))
+        changes.shortened += [code] * (len(code) > LONGEST_CODE)
+        changes.too_many += [code] * bool(extra)
+        changes.returned_apart += [code] * returns_apart
+        (value, cost), (value_sent, cost_sent) = _worth(whole), _worth(records)
+        changes.value_lost += value - value_sent
+        if all(line.cost is not None for line in group):
+            changes.cost_lost += cost - cost_sent
+
+    def _fitted(self, code: str, merged: list[Record], returns_apart: bool) -> Iterator[Record]:
+        """The records with quantities and codes that fit the server."""
+        extra_codes = self._unused(server_limits.extra_codes(code))
+        for part, record in enumerate(merged):
+            for piece, quantity in enumerate(server_limits.split_quantity(record.quantity)):
+                is_extra = piece > 0 or (returns_apart and part > 0)
+                sent_code = next(extra_codes) if is_extra else server_limits.shortened(code)
+                first = record.first._replace(code=sent_code)
+                yield record._replace(quantity=quantity, first=first)
+
+    def _unused(self, codes: Iterator[str]) -> Iterator[str]:
+        """The store may have an item of its own called A~2, whose row must not be overwritten."""
+        return (code for code in codes if code_key(code) not in self._codes_in_use)
+
+    def _too_many(self, group: list[Line]) -> BadLine:
+        line = max(group, key=lambda line: abs(line.quantity))
+        reason = (
+            f"the quantity of {plain(line.code)} is {line.quantity:,}, which is too large to be "
+            "real; a barcode may have been scanned into it"
         )
+        amount = line.amount(self._kind)
+        return BadLine(
+            line.file, line.row, line.code, reason, description=line.description, amount=amount
+        )
+
+
+def _sent_key(code: str) -> str:
+    return code_key(server_limits.shortened(code))
+
+
+def _by_code(lines: Sequence[Line]) -> dict[str, list[Line]]:
+    groups: dict[str, list[Line]] = {}
+    for line in lines:
+        code = line.code
+        key = code.casefold() if len(code) <= LONGEST_CODE else _sent_key(code)
+        groups.setdefault(key, []).append(line)
+    return groups
 
 
 def _alike(group: list[Line]) -> list[list[Line]]:
@@ -122,43 +238,43 @@ def _alike(group: list[Line]) -> list[list[Line]]:
     return list(parts.values())
 
 
-def _fault(group: list[Line]) -> BadLine | None:
-    def blame(line: Line, reason: str) -> BadLine:
-        return BadLine(line.file, line.row, line.code, reason)
-
-    code = plain(group[0].code)
-    quantity = sum(line.quantity for line in group)
-    if quantity not in QUANTITIES:
-        return blame(
-            max(group, key=lambda line: abs(line.quantity)),
-            f"the day's quantity of {code} is {quantity:,}; BuyerKiosk takes -128 to 127",
-        )
-    for field in ("price", "cost"):
-        blanks = [line for line in group if getattr(line, field) is None]
-        if 0 < len(blanks) < len(group):
-            return blame(blanks[0], f"the {field} is blank, but another line of {code} has one")
-    return None
+def _nets_to_zero_with_value(group: list[Line]) -> bool:
+    """As when an item is sold for 9.00 and returned for 7.00: quantity 0 cannot carry the 2.00."""
+    if sum([line.quantity for line in group]):
+        return False
+    value, cost = _worth(group)
+    return any(
+        abs(left) >= _HALF_CENT and None not in units
+        for left, units in ((value, [x.price for x in group]), (cost, [x.cost for x in group]))
+    )
 
 
 def _merge(group: list[Line]) -> Record:
-    first = group[0]
-    quantity = sum(line.quantity for line in group)
-    if quantity == 0:
-        return Record(0, to_cents(first.price), to_cents(first.cost), first)
-    value, cost = _worth(group)
-    return Record(
-        quantity,
-        None if first.price is None else to_cents(value / quantity),
-        None if first.cost is None else to_cents(cost / quantity),
-        first,
-    )
+    quantities = [int(line.quantity) for line in group]
+    price = _mean([line.price for line in group], quantities)
+    cost = _mean([line.cost for line in group], quantities)
+    return _record((sum(quantities), price, cost, group[0]))
+
+
+def _mean(units: list[Decimal | None], quantities: list[int]) -> Decimal | None:
+    """Weighted by quantity, in cents. A blank is unknown, so it is not averaged in as zero."""
+    known = [(unit, n) for unit, n in zip(units, quantities, strict=True) if unit is not None]
+    if not known:
+        return None
+    quantity = sum([n for _, n in known])
+    if len(known) == 1 or not quantity:
+        return to_cents(known[0][0])
+    return to_cents(sum([unit * n for unit, n in known], _ZERO) / quantity)
 
 
 def _worth(items: Sequence[Line] | Sequence[Record]) -> tuple[Decimal, Decimal]:
-    def total(amounts: Iterable[Decimal]) -> Decimal:
-        return sum(amounts, _ZERO)
-
     return (
-        total([i.price if i.quantity == 1 else i.price * i.quantity for i in items if i.price]),
-        total([i.cost if i.quantity == 1 else i.cost * i.quantity for i in items if i.cost]),
+        sum([i.price if i.quantity == 1 else i.price * i.quantity for i in items if i.price], _ZERO),
+        sum([i.cost if i.quantity == 1 else i.cost * i.quantity for i in items if i.cost], _ZERO),
     )
+
+
+def _gross(lines: Sequence[Line]) -> Decimal:
+    """Returns add nothing, and nor does a coupon that is a line with a negative price."""
+    values = [x.price * x.quantity + x.discount for x in lines if x.price is not None and x.quantity > 0]
+    return to_cents(sum([value for value in values if value > 0], _ZERO)) or _ZERO

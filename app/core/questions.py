@@ -1,6 +1,6 @@
 """A question about what some lines mean. It holds their days until the settings answer it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -43,6 +43,8 @@ class Question:
     statement: str
     # Such as "Are these sales?"
     text: str
-    answers: tuple[Answer, ...]
+    # Empty if only the settings can answer it. Those for a mark also list the ordinary values
+    # that were seen beside it, which vary by day; any day's answers serve for all.
+    answers: tuple[Answer, ...] = field(compare=False)
     # The cell's value, for a question about a mark.
     value: str = ""

@@ -47,8 +47,8 @@ class Line(NamedTuple):
 
     code: str
     description: str
-    quantity: int
-    price: Decimal | None  # for one unit, not rounded
+    quantity: int | Decimal  # a Decimal only if it is a fraction
+    price: Decimal | None  # for one unit, after discounts, not rounded
     cost: Decimal | None
     dept_id: str
     cat_id: str
@@ -58,6 +58,14 @@ class Line(NamedTuple):
     buy_date: date | None  # sales only
     file: str
     row: int
+    # What discounts took off the whole line. The price is already without it.
+    discount: Decimal = Decimal(0)
+    code_is_description: bool = False
+
+    def amount(self, kind: DataType) -> Decimal | None:
+        """What was paid for the whole line: by the customer for a sale, by the store for a buy."""
+        unit = self.price if kind is DataType.SALES else self.cost
+        return None if unit is None else unit * self.quantity
 
 
 # line[CONTENT] is the line without its place, for comparing lines.
@@ -84,11 +92,13 @@ class BadLine:
 
 @dataclass(frozen=True, slots=True)
 class Lines:
-    """A day's sales or buys, in the source's order. At least one line is there, good or bad."""
+    """A day's sales or buys, in the source's order. It has a line: good, bad or left out."""
 
     lines: Sequence[Line]
     bad: Sequence[BadLine] = ()
     notes: Sequence[str] = ()
+    # The code of each line that the settings leave out, such as a void.
+    left_out: Sequence[str] = field(default=(), kw_only=True)
     # The file that a problem with this day should name: the first with a bad line, or the first.
     file: str | None = field(default=None, compare=False)
     # When the day's earliest and latest lines were rung up, if the source has times.

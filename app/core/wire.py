@@ -66,7 +66,7 @@ def encode_records(
     depts, cats, subs, sizes, brands = fields
     encoded = []
     for quantity, price, cost, first in records:
-        code, description, _, _, _, dept, cat, sub, size, brand, bought, _, _ = first
+        code, description, _, _, _, dept, cat, sub, size, brand, bought = first[:11]
         priced = "" if price is None else f',"price":{price!s}'
         costed = "" if cost is None else f',"cost":{cost!s}'
         encoded.append(
