@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -37,7 +37,7 @@ class Record(NamedTuple):
 _record = partial(tuple.__new__, Record)
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Combined:
     """The records leave out every line of a code that has a bad one."""
 
@@ -52,12 +52,17 @@ class Combined:
 
     def withholds(self, sent_code: str) -> bool:
         """Whether a code that was sent before may be missing only because of a bad line."""
-        codes = {line.code for line in self.bad}
-        forms = list(map(server_limits.shortened, codes))
-        if "~" in sent_code:
-            for code in codes:
-                forms += islice(server_limits.extra_codes(code), MOST_RECORDS)
-        return code_key(sent_code) in map(code_key, forms)
+        key = code_key(sent_code)
+        return key in self._bad_codes or ("~" in key and key in self._extra_codes_of_bad)
+
+    @cached_property
+    def _bad_codes(self) -> set[str]:
+        return {_sent_key(line.code) for line in self.bad}
+
+    @cached_property
+    def _extra_codes_of_bad(self) -> set[str]:
+        extras = map(server_limits.extra_codes, {line.code for line in self.bad})
+        return {code_key(code) for codes in extras for code in islice(codes, MOST_RECORDS)}
 
 
 def code_key(code: str) -> str:
@@ -95,7 +100,7 @@ def combine(
         read = len(lines.lines) + len(lines.bad) + len(lines.left_out)
         totals = Totals(read, len(records), quantity, value, cost, _gross(sent))
         notes = list(builder.changes.notes(ignored))
-    made_up = builder.changes.has_new_codes or any([line.code_is_description for line in sent])
+    made_up = builder.changes.has_new_codes or any(line.code_is_description for line in sent)
     return Combined(records, bad + builder.bad, totals, notes, made_up)
 
 
@@ -164,7 +169,9 @@ class _RecordBuilder:
             self._add_code(group)
 
     def _add_code(self, group: list[Line]) -> None:
-        whole = [x if type(x.quantity) is int else server_limits.with_whole_quantity(x) for x in group]
+        whole = [
+            x if type(x.quantity) is int else server_limits.with_whole_quantity(x) for x in group
+        ]
         parts = [whole] if self._combine_lines else _alike(whole)
         returns_apart = len(parts) == 1 and _nets_to_zero_with_value(whole)
         if returns_apart:
@@ -183,7 +190,9 @@ class _RecordBuilder:
 
         changes = self.changes
         changes.merged += len(group) - len(merged)
-        changes.fractions += sum(a.quantity != b.quantity for a, b in zip(group, whole, strict=True))
+        changes.fractions += sum(
+            a.quantity != b.quantity for a, b in zip(group, whole, strict=True)
+        )
         changes.shortened += [code] * (len(code) > LONGEST_CODE)
         changes.too_many += [code] * bool(extra)
         changes.returned_apart += [code] * returns_apart
@@ -207,7 +216,7 @@ class _RecordBuilder:
         return (code for code in codes if code_key(code) not in self._codes_in_use)
 
     def _too_many(self, group: list[Line]) -> BadLine:
-        line = max(group, key=lambda line: abs(line.quantity))
+        line = max(group, key=lambda line: line.items)
         reason = (
             f"the quantity of {plain(line.code)} is {line.quantity:,}, which is too large to be "
             "real; a barcode may have been scanned into it"
@@ -269,12 +278,16 @@ def _mean(units: list[Decimal | None], quantities: list[int]) -> Decimal | None:
 
 def _worth(items: Sequence[Line] | Sequence[Record]) -> tuple[Decimal, Decimal]:
     return (
-        sum([i.price if i.quantity == 1 else i.price * i.quantity for i in items if i.price], _ZERO),
+        sum(
+            [i.price if i.quantity == 1 else i.price * i.quantity for i in items if i.price], _ZERO
+        ),
         sum([i.cost if i.quantity == 1 else i.cost * i.quantity for i in items if i.cost], _ZERO),
     )
 
 
 def _gross(lines: Sequence[Line]) -> Decimal:
     """Returns add nothing, and nor does a coupon that is a line with a negative price."""
-    values = [x.price * x.quantity + x.discount for x in lines if x.price is not None and x.quantity > 0]
+    values = [
+        x.price * x.quantity + x.discount for x in lines if x.price is not None and x.quantity > 0
+    ]
     return to_cents(sum([value for value in values if value > 0], _ZERO)) or _ZERO

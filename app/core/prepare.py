@@ -1,6 +1,6 @@
 """From a day's reading to what is sent, or to the reason why nothing is."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
@@ -12,7 +12,7 @@ from app.core.errors import Cause, Problem
 from app.core.outcomes import Outcome, State
 from app.core.readings import BadLine, Close, Conflict, DataType, Lines, NoData, Reading, Unreadable
 from app.core.settings import CloseSettings, LineSettings
-from app.core.text import count, money, some
+from app.core.text import count, some
 from app.core.totals import Totals
 
 SERVER_CLOSE_FIELDS = 113
@@ -80,7 +80,7 @@ def _lines(
     outcome = Outcome(
         State.SENT,
         totals=combined.totals,
-        notes=(*reading.notes, *_notes(combined), *notes),
+        notes=(*reading.notes, *combined.notes, *notes),
         bad=tuple(BadLine(x.file, x.row, "", x.reason) if x.cells_shifted else x for x in bad),
         digest=_digest([*records, *(f"{line.code} {line.reason}" for line in bad)]),
     )
@@ -99,8 +99,9 @@ def _lines(
     names = [record.first.code for record in combined.records]
     if sent_before:
         before = {code_key(code): code for code in sent_before}
-        present = spoiled | {code_key(code) for code in names}
-        gone = [code for key, code in before.items() if key not in present]
+        present = {code_key(code) for code in names}
+        absent = [code for key, code in before.items() if key not in present]
+        gone = [code for code in absent if not combined.withholds(code)]
         if approved != outcome.digest and len(gone) > max(5, len(before) / 5):
             title = f"{len(gone):,} of the {len(before):,} codes sent before are no longer there."
             remedy = "Check that the export is whole. Sending anyway sets those codes to zero."
@@ -109,19 +110,8 @@ def _lines(
             records += [wire.encode_voided(kind, day, code) for code in gone]
             note = f"Set to zero, being no longer in the store's data: {some(gone)}."
             outcome = replace(outcome, notes=(*outcome.notes, note))
-        names += [code for key, code in before.items() if key in spoiled]
+        names += filter(combined.withholds, absent)
     return Upload(records, outcome, names) if records else replace(outcome, state=State.NO_DATA)
-
-
-def _notes(combined: Combined) -> Iterable[str]:
-    if combined.merged:
-        yield f"Combined {count(combined.merged, 'line')} into another line of the same code."
-    if combined.ignored:
-        yield f"Left out {count(combined.ignored, 'line')} with an ignored code."
-    for name, lost in (("value", combined.value_lost), ("cost", combined.cost_lost)):
-        if abs(lost) >= Decimal("0.005"):
-            way = "less" if lost > 0 else "more"
-            yield f"Rounding and netting make the {name} {money(abs(lost))} {way} than the lines'."
 
 
 def _close(

@@ -62,6 +62,11 @@ class Line(NamedTuple):
     discount: Decimal = Decimal(0)
     code_is_description: bool = False
 
+    @property
+    def items(self) -> int | Decimal:
+        """The quantity without its sign."""
+        return -self.quantity if self.quantity < 0 else self.quantity
+
     def amount(self, kind: DataType) -> Decimal | None:
         """What was paid for the whole line: by the customer for a sale, by the store for a buy."""
         unit = self.price if kind is DataType.SALES else self.cost

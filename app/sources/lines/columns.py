@@ -7,10 +7,13 @@ from typing import Any
 
 from app.core.errors import Setting
 from app.core.readings import DataType
+from app.core.settings import LineSettings
 from app.core.text import plain, some
 from app.sources.errors import MappingError, OtherTableError
+from app.sources.lines.header_words import is_ticket
 from app.sources.tables.headers import columns_named, header_key
 
+ID_COLUMNS = ("deptID", "catID", "subCatID", "sizeID", "brandID")
 # Names after the bar are taken only where there is none from before it.
 _COMMON = {
     "code": "code sku itemcode itemno itemid itemsku stockcode stockno productcode productid "
@@ -46,6 +49,7 @@ _OWN = {
         "cost": "paid pricepaid " + _COMMON["cost"],
     },
 }
+# Unrecognized headers that suggest a column which the table seems to lack.
 _COUNTS = re.compile(
     "qty|quant|^(item|unit|piece)?(count|cnt)$|^(no)?(sold|bought|items|pcs|pieces)$"
 )
@@ -54,102 +58,137 @@ _MONEY["cost"] = re.compile("cost|paid|payout|offer|amount|amt|total")
 
 
 @lru_cache(maxsize=4096, typed=True)
-def _usual(name: Any) -> str:
+def _recognizable(name: Any) -> str:
     return re.sub("(number|num|nbr)$", "no", header_key(name)).removesuffix("usd")
 
 
+# The columns that each of the app's names could be. One is right; none or several are a fault.
+_Options = dict[str, list[int]]
+
+
 class LineHeaders:
-    def __init__(self, kind: DataType, columns: Mapping[str, str]) -> None:
-        self._section = f"[{kind.section}.columns]"
-        self.amount = "price" if kind is DataType.SALES else "cost"
-        self.chosen = dict(columns)
-        if kind is DataType.BUYS and (bought := self.chosen.pop("buyDate", "")):
-            self.chosen.setdefault("date", bought)
+    def __init__(self, kind: DataType, settings: LineSettings) -> None:
+        self.kind = kind
+        self.settings = settings
+        self._amount = "price" if kind is DataType.SALES else "cost"
+        self._chosen = dict(settings.columns)
+        if kind is DataType.BUYS and (bought := self._chosen.pop("buyDate", "")):
+            self._chosen.setdefault("date", bought)
         self._known = {
             name: (rank, column)
             for column, names in (_COMMON | _OWN[kind]).items()
             for rank, group in enumerate(names.split("|"))
             for name in group.split()
         }
-        self._names = {*self._known, *map(_usual, filter(None, self.chosen.values()))}
+        self._names = {*self._known, *map(_recognizable, filter(None, self._chosen.values()))}
 
     def score(self, row: Sequence[Any]) -> int:
-        return sum(isinstance(cell, str) and _usual(cell) in self._names for cell in row)
+        return sum(isinstance(cell, str) and _recognizable(cell) in self._names for cell in row)
 
     def match(self, headers: Sequence[str]) -> tuple[dict[str, int], MappingError | None]:
         """The columns that are certain, and what stands in the way of reading the table."""
         options = self._options(headers)
         found = {column: among[0] for column, among in options.items() if len(among) == 1}
-        return found, self._fault(headers, options)
+        fault = (
+            self._code_fault(headers, options)
+            or self._choice_fault(headers, options)
+            or self._overlooked_column(headers, found)
+            or self._marks_fault(headers, found)
+        )
+        return found, fault
 
-    def is_named(self, column: str) -> bool:
-        return bool(self.chosen.get(column))
-
-    def is_total(self, header: str) -> bool:
+    def is_line_total(self, header: str) -> bool:
         """Whether it can only be the line's total of the type's own amount."""
-        return self._known.get(_usual(header)) == (0, f"{self.amount}_total")
+        return self._known.get(_recognizable(header)) == (0, f"{self._amount}_total")
 
-    def _options(self, headers: Sequence[str]) -> dict[str, list[int]]:
+    def _options(self, headers: Sequence[str]) -> _Options:
+        chosen = self._chosen
         options = {
-            ours: columns_named(headers, theirs) for ours, theirs in self.chosen.items() if theirs
+            ours: columns_named(headers, theirs) for ours, theirs in chosen.items() if theirs
         }
         taken = {place for among in options.values() for place in among}
-        ranks: dict[str, int] = {}
-        free = {n: _usual(header) for n, header in enumerate(headers) if n not in taken}
-        for (rank, column), place in sorted(
-            (self._known[name], n) for n, name in free.items() if name in self._known
-        ):
-            if column not in self.chosen and ranks.setdefault(column, rank) == rank:
-                options.setdefault(column, []).append(place)
+        free = {n: _recognizable(header) for n, header in enumerate(headers) if n not in taken}
+        options |= self._recognized(free)
         # "Item" is a code beside a description, and a description beside a code.
         lacking = {"code", "description"} - options.keys()
         items = [n for n, name in free.items() if name == "item"]
-        if items and len(lacking) == 1 and not lacking & self.chosen.keys():
+        if items and len(lacking) == 1 and not lacking & chosen.keys():
             options[lacking.pop()] = items
+        if "code" not in options and self.settings.no_code == "description":
+            options["code"] = options.get("description") or options.setdefault("description", items)
+        # The ticket is never sent, so two candidates are no fault until a setting needs it.
+        tickets = [n for n in free if is_ticket(headers[n])]
+        if "ticket" not in chosen and len(tickets) == 1:
+            options["ticket"] = tickets
+        # The amount for one item wins over the total, unless only the total is named.
         for unit in ("price", "cost"):
             total = f"{unit}_total"
             if unit in options and total in options:
-                del options[unit if total in self.chosen and unit not in self.chosen else total]
+                del options[unit if total in chosen and unit not in chosen else total]
         return options
 
-    def _fault(self, headers: Sequence[str], options: dict[str, list[int]]) -> MappingError | None:
-        def named(among: Sequence[int]) -> str:
-            return some([headers[place] for place in among])
+    def _recognized(self, free: Mapping[int, str]) -> _Options:
+        """For each column that the settings do not name, the headers of the best rank."""
+        options: _Options = {}
+        best: dict[str, int] = {}
+        known = sorted((self._known[name], n) for n, name in free.items() if name in self._known)
+        for (rank, column), place in known:
+            if column not in self._chosen and best.setdefault(column, rank) == rank:
+                options.setdefault(column, []).append(place)
+        return options
 
-        def remedy(column: str) -> str:
-            return f'Choose it in Settings, or set {column} = "its header" under {self._section}.'
+    def _code_fault(self, headers: Sequence[str], options: _Options) -> MappingError | None:
+        if options.get("code"):
+            return None
+        error = OtherTableError if self.score(headers) < 3 else MappingError
+        named = self._chosen.get("code")
+        lacking = f'"{plain(named)}"' if named else "that is recognized as the code"
+        return error(f"has no column {lacking}", self._remedy("code"), Setting.COLUMN)
 
-        if not options.get("code"):
-            kind = OtherTableError if self.score(headers) < 3 else MappingError
-            if not self.chosen.get("code"):
-                return kind(
-                    "has no column that is recognised as the code", remedy("code"), Setting.COLUMN
-                )
-            return kind(
-                f'has no column "{plain(self.chosen["code"])}"', remedy("code"), Setting.COLUMN
-            )
+    def _choice_fault(self, headers: Sequence[str], options: _Options) -> MappingError | None:
         for column, among in options.items():
             if not among:
-                return MappingError(
-                    f'has no column "{plain(self.chosen[column])}"', remedy(column), Setting.COLUMN
-                )
-            if len(among) > 1:
-                what = f"has more than one column that could be the {column}: {named(among)}"
-                return MappingError(what, remedy(column), Setting.COLUMN)
+                what = f'has no column "{plain(self._chosen[column])}"'
+            elif len(among) > 1:
+                names = some([headers[place] for place in among])
+                what = f"has more than one column that could be the {column}: {names}"
+            else:
+                continue
+            return MappingError(what, self._remedy(column), Setting.COLUMN)
+        return None
 
-        taken = {among[0] for among in options.values()}
-        spare = [n for n, header in enumerate(headers) if header and n not in taken]
-        money = {name.removesuffix("_total") for name in (*options, *self.chosen)} & _MONEY.keys()
-        for column, hint, settled in (
-            ("quantity", _COUNTS, "quantity" in options or "quantity" in self.chosen),
-            (self.amount, _MONEY[self.amount], self.amount in money),
-        ):
-            likely = [n for n in spare if hint.search(header_key(headers[n]))]
-            if not settled and (likely or (column == self.amount and spare and not money)):
-                perhaps = f" (perhaps {named(likely)})" if likely else ""
+    def _overlooked_column(
+        self, headers: Sequence[str], found: Mapping[str, int]
+    ) -> MappingError | None:
+        """A table may have no quantity or amount, but not while a spare column looks like it."""
+        spare = [header for n, header in enumerate(headers) if header and n not in found.values()]
+        settled = {name.removesuffix("_total") for name in (*found, *self._chosen)}
+        for column, hint in (("quantity", _COUNTS), (self._amount, _MONEY[self._amount])):
+            likely = [header for header in spare if hint.search(header_key(header))]
+            # With no money at all, any spare column may be the amount.
+            any_will_do = column == self._amount and spare and not settled & _MONEY.keys()
+            if column not in settled and (likely or any_will_do):
+                perhaps = f" (perhaps {some(likely)})" if likely else ""
                 return MappingError(
-                    f"has no column that is recognised as the {column}{perhaps}",
-                    f'{remedy(column)} If there is none, set {column} = "".',
+                    f"has no column that is recognized as the {column}{perhaps}",
+                    f'{self._remedy(column)} If there is none, set {column} = "".',
                     Setting.OPTIONAL_COLUMN,
                 )
         return None
+
+    def _marks_fault(self, headers: Sequence[str], found: Mapping[str, int]) -> MappingError | None:
+        """Without a column that has marks, or the ticket, voids would go as sales."""
+        marks = self.settings.marks
+        for name in marks:
+            if not columns_named(headers, name):
+                remedy = f"Export it with that column, or correct [{self.kind.section}.marks]."
+                return MappingError(f'has no column "{plain(name)}"', remedy, Setting.COLUMN)
+        skips_tickets = any("skip_ticket" in listed.values() for listed in marks.values())
+        if "ticket" not in found and (skips_tickets or "ticket_discount" in found):
+            what = "has no column that is recognized as the ticket"
+            return MappingError(what, self._remedy("ticket"), Setting.COLUMN)
+        return None
+
+    def _remedy(self, column: str) -> str:
+        section = f"[{self.kind.section}.columns]"
+        return f'Choose it in Settings, or set {column} = "its header" under {section}.'

@@ -42,7 +42,14 @@ def _is_copy(name: str, other: str, lines: Counter[object]) -> bool:
 
 
 def _counted(lines: Lines) -> Counter[object]:
-    return Counter(chain((line[CONTENT] for line in lines.lines), (bad.code for bad in lines.bad)))
+    """A void is a line too, or an export from before the void would seem to be the fuller one."""
+    return Counter(
+        chain(
+            (line[CONTENT] for line in lines.lines),
+            (bad.code for bad in lines.bad),
+            (("left out", code) for code in lines.left_out),
+        )
+    )
 
 
 def _joined(parts: Sequence[Lines]) -> Lines:
@@ -54,4 +61,5 @@ def _joined(parts: Sequence[Lines]) -> Lines:
         [bad for part in parts for bad in part.bad],
         list(notes),
         next((part for part in parts if part.bad), parts[0]).file,
+        left_out=[code for part in parts for code in part.left_out],
     )

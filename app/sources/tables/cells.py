@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
-LONGEST_CODE = 20
 _LARGEST = 10**12
 _MEMO_SIZE = 20_000
 _PADDING = " \t\r\n\0\x1a\ufeff\xa0\u200b"
@@ -151,8 +150,6 @@ def code_fault(cell: Any) -> str | None:
         return f"Excel has turned the code into a date; {cure}"
     if _SHEET_ERROR.fullmatch(code):
         return f"the code is the spreadsheet error {code}"
-    if len(code) > LONGEST_CODE:
-        return f"the code is over {LONGEST_CODE} characters"
     if re.search(r"[\0-\x1f\x7f\ufffd]", code):
         return "the code holds a character that cannot be printed"
     return None

@@ -29,9 +29,8 @@ def given(tmp_path):
     ("row", "reason"),
     [
         (",1,5.00", "the code is empty"),
-        ("A" * 21 + ",1,5.00", "over 20 characters"),
         ("1.23E+11,1,5.00", "Excel has shortened the code"),
-        ("B2,1.5,5.00", "the quantity is not a whole number (1.5)"),
+        ("B2,1,", "the price is blank"),
         ("B2,,5.00", "the quantity is blank"),
         ("B2,1,Jane Doe", "the price is not a number"),
         ("B2,1,1,250.00", "more cells"),
@@ -67,9 +66,16 @@ def test_a_last_line_without_a_code_is_not_taken_for_a_total(given):
     assert [bad.row for bad in reading.bad] == [4]
 
 
-def test_without_a_quantity_each_line_is_one_item_and_a_blank_price_is_absent(given):
-    reading = read(given(f"date,sku,price\n{DAY},007,2.50\n{DAY},8,\n"))
-    assert sold(reading) == [("007", 1, D("2.50")), ("8", 1, None)]
+def test_without_a_quantity_each_line_is_one_item_and_a_sales_blank_cost_is_absent(given):
+    reading = read(given(f"date,sku,price,cost\n{DAY},007,2.50,\n"))
+    assert (sold(reading), reading.lines[0].cost) == ([("007", 1, D("2.50"))], None)
+
+
+def test_a_buy_needs_its_cost_but_not_its_price(given):
+    reading = read(
+        given(f"date,sku,desc,price,cost\n{DAY},A1,Tee,,1\n{DAY},B2,Hat,3,\n", kind=BUYS)
+    )
+    assert [(bad.description, bad.reason) for bad in reading.bad] == [("Hat", "the cost is blank")]
 
 
 def test_a_line_total_is_divided_by_the_quantity(given):
@@ -84,7 +90,7 @@ def test_a_line_total_is_divided_by_the_quantity(given):
         ("date,sku,Price,Sale Price", "could be the price: Price, Sale Price"),
         ("date,sku,qty,Amount", "the price (perhaps Amount)"),
         ("date,sku,Qty Shipped,price", "the quantity (perhaps Qty Shipped)"),
-        ("date,Artikel,qty,price", "recognised as the code"),
+        ("date,Artikel,qty,price", "recognized as the code"),
     ],
 )
 def test_columns_that_do_not_fit_are_reported_and_can_still_be_sampled(given, headers, words):

@@ -1,0 +1,197 @@
+"""Which columns look as if they need marks, and what their words usually mean.
+
+This decides what is asked, and what setup proposes. Only the settings decide what is sent.
+"""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import lru_cache
+from typing import Any
+
+from app.core.readings import DataType
+from app.sources.lines.header_words import is_payment_method
+from app.sources.lines.marks import is_nothing, mark_key
+from app.sources.tables.headers import header_key
+
+MOST_VALUES = 12
+
+
+class Meaning(Enum):
+    # Blank, zero, No or False.
+    NOTHING = auto()
+    # An ordinary sale, or in a table of buys an ordinary buy.
+    ORDINARY = auto()
+    RETURN = auto()
+    VOID = auto()
+    # Anything else, such as Layaway: only a person can say.
+    OTHER = auto()
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(word.replace("_", " ") for word in text.split())
+
+
+_SALE = _words("sale sales sold")
+_BUY = _words("buy buys bought")
+# Ordinary by themselves (Payment and Refund), but something else beside the word Sale.
+_STAND_INS = _words("payment purchase order invoice charge")
+_DONE = _words("closed complete completed finalized finished posted settled")
+_PLAIN = _words("normal regular standard ok active valid approved item product merchandise")
+_RETURN = _words("return returns returned refund refunds refunded credit_memo credit_note")
+_VOID = _words(
+    "void voids voided cancel canceled cancelled cancellation deleted reversed reversal post_void"
+)
+_NOT_SALES = _words("layaway lay_away layby deposit payout paid_out paid_in no_sale exchange quote")
+# Initials mean something only under a header such as Type: elsewhere S is a size.
+_INITIALS = {
+    **dict.fromkeys(_words("r ret rtn ref"), Meaning.RETURN),
+    **dict.fromkeys(_words("v vd"), Meaning.VOID),
+}
+_TENDERS = _words("cash check card credit_card debit_card visa mastercard amex store_credit")
+# A value made of these words is no one's name or address.
+_SAFE_WORDS = frozenset(
+    " ".join(
+        [*_SALE, *_BUY, *_STAND_INS, *_DONE, *_PLAIN, *_RETURN, *_VOID, *_NOT_SALES, *_TENDERS]
+    ).split()
+) | _words(
+    "true yes y t x 1 dr cr partial partially fully not un unpaid pending open hold held on saved "
+    "parked authorized expired failed declined gift certificate line special trade consignment "
+    "pickup account fee service tax tip shipping discount coupon adjustment transfer rental repair "
+    "donation training test draft suspended restocked fulfilled unfulfilled"
+)
+
+_UNDONE = "(?P<void>void(ed)?|cancel(l?ed|lation)?|deleted|reversed)|(?P<back>(return|refund)(ed)?)"
+# A header under which any value at all says that the line was undone: Void?, Cancelled At.
+_FLAG = re.compile(
+    f"(is|was|line|item|order|ticket|sale|qty|quantity|date)?({_UNDONE})s?"
+    "(flag|flg|ind|indicator|yn|qty|quantity|amt|amount|at|on|date|time|by|reason)?"
+)
+_SIGN = re.compile("(debit(or)?credit|credit(or)?debit|drcr|crdr|dc|inout|sign)(flag|ind.*)?")
+_KIND = re.compile(
+    ".*(type|status|kind|action|event)(code|cd)?|trans|txn|operation|activity|mode|salereturn"
+)
+# Headers of columns that describe a person, an item or a delivery.
+_DESCRIPTIVE = re.compile(
+    "name|customer|cust|client|buyer|seller|consignor|vendor|supplier|member|cashier|clerk|staff"
+    "|employee|user|server|associate|rep$|person|mail|phone|address|street|city|note|comment|memo"
+    "|detail|title|tag|categ|^cat|^subcat|dept|department|group|menu|brand|size|colou?r|style"
+    "|price|pricing|discount|promo|coupon|tax|fulfil|ship|deliver|source|channel|location"
+    "|^item$|product$|sku|descr|variant|modifier|option|reason"
+)
+
+
+def meaning_of(value: Any, kind: DataType) -> Meaning:
+    """What a value usually means, whatever its column."""
+    phrase = _phrase(value)
+    if is_nothing(value):
+        return Meaning.NOTHING
+    if phrase in _own_words(kind) | _STAND_INS | _DONE | _PLAIN or phrase == "paid":
+        return Meaning.ORDINARY
+    if phrase in _RETURN:
+        return Meaning.RETURN
+    return Meaning.VOID if phrase in _VOID else Meaning.OTHER
+
+
+@dataclass(frozen=True, slots=True)
+class MarkColumn:
+    kind: DataType
+    # What any value means, under a header such as Void? or Refunded Amount.
+    flag: Meaning | None = None
+    # Whether its header is a word such as Type or Status.
+    names_a_kind: bool = False
+    # Set for a column such as Notes or Category, where only a word like Void says anything.
+    is_descriptive: bool = False
+    has_word_for_sale: bool = False
+
+    @property
+    def is_flag(self) -> bool:
+        return self.flag is not None
+
+    def meaning(self, cell: Any) -> Meaning:
+        usual, phrase = meaning_of(cell, self.kind), _phrase(cell)
+        if self.flag is Meaning.OTHER and mark_key(cell) == "-":
+            # Under Sign, a dash is a minus and not a blank.
+            return Meaning.RETURN
+        if self.has_word_for_sale and phrase in _STAND_INS:
+            return Meaning.OTHER
+        if usual is not Meaning.OTHER:
+            return usual
+        if self.names_a_kind and phrase == self.kind[0]:
+            return Meaning.ORDINARY
+        return self.flag or (_INITIALS.get(phrase, usual) if self.names_a_kind else usual)
+
+    def needs_answer(self, cell: Any) -> bool:
+        meaning = self.meaning(cell)
+        if self.is_descriptive:
+            in_phrase = self.names_a_kind and _says_undone(_phrase(cell))
+            return in_phrase or meaning in (Meaning.RETURN, Meaning.VOID)
+        return meaning not in (Meaning.NOTHING, Meaning.ORDINARY)
+
+    def may_quote(self, cell: Any) -> bool:
+        """False if it could be a person's detail. Under Type, one unknown word is allowed."""
+        phrase = _phrase(cell)
+        unknown = [word for word in phrase.split() if word not in _SAFE_WORDS]
+        if len(phrase) > 30 or re.search(r"@|\d{3}", mark_key(cell)):
+            return False
+        return len(unknown) <= (self.names_a_kind and not self.is_descriptive)
+
+
+def describe_column(kind: DataType, header: str, cells: Iterable[Any]) -> MarkColumn:
+    """How to read a column's values, whether or not it looks as if it needs marks."""
+    key, phrases = header_key(header), set(map(_phrase, set(cells)))
+    if flag := _FLAG.fullmatch(key):
+        return MarkColumn(kind, flag=Meaning.VOID if flag["void"] else Meaning.RETURN)
+    if _SIGN.fullmatch(key):
+        return MarkColumn(kind, flag=Meaning.OTHER, names_a_kind=True)
+    has_word_for_sale = bool(phrases & _own_words(kind))
+    lists_tenders = bool(phrases & _TENDERS) and not has_word_for_sale
+    has_many = len(phrases - {""}) > MOST_VALUES
+    return MarkColumn(
+        kind,
+        names_a_kind=bool(_KIND.fullmatch(key)),
+        is_descriptive=bool(_DESCRIPTIVE.search(key)) or lists_tenders or has_many,
+        has_word_for_sale=has_word_for_sale,
+    )
+
+
+def mark_column(kind: DataType, header: str, cells: Iterable[Any]) -> MarkColumn | None:
+    """None unless the column looks as if it says what its lines are."""
+    values, key = set(cells), header_key(header)
+    by_header = any(pattern.fullmatch(key) for pattern in (_FLAG, _SIGN, _KIND))
+    # Only to save time on a column such as Time. The exact count, without case, comes below.
+    if is_payment_method(header) or (len(values) > 4 * MOST_VALUES and not by_header):
+        return None
+    column = describe_column(kind, header, values)
+    phrases = set(map(_phrase, values)) - {""}
+    # A header such as Type is believed however many values it has, so that a void is noticed on
+    # a busy day as on a quiet one.
+    if column.is_flag or (column.names_a_kind and any(map(_says_undone, phrases))):
+        return column
+    return column if len(phrases) <= MOST_VALUES and phrases & _telling_words(column) else None
+
+
+def _telling_words(column: MarkColumn) -> frozenset[str]:
+    """The values that show a column to be about what its lines are."""
+    words = _RETURN | _VOID
+    if column.is_descriptive:
+        return words
+    words |= _SALE | _BUY | _NOT_SALES | {"paid", "layaway payment"}
+    if column.names_a_kind:
+        words |= _DONE | _STAND_INS | {*_INITIALS, column.kind[0], "credit", "cr"}
+    return words
+
+
+def _says_undone(phrase: str) -> bool:
+    """As Void does, and Item Void or Partially Refunded."""
+    return not (_RETURN | _VOID).isdisjoint([phrase, *phrase.split()])
+
+
+def _own_words(kind: DataType) -> frozenset[str]:
+    return _SALE if kind is DataType.SALES else _BUY
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _phrase(cell: Any) -> str:
+    return " ".join(re.findall(r"[^\W_]+", mark_key(cell)[:80]))

@@ -1,0 +1,1 @@
+"""Lines that can be read, but whose meaning the settings have not given."""

@@ -1,0 +1,152 @@
+"""Another column whose total contradicts what a line is taken to be worth."""
+
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from itertools import groupby
+
+from app.core.questions import Answer, Question, Topic
+from app.sources.lines import header_words
+from app.sources.lines.line_columns import DayLines, LineColumns
+from app.sources.lines.other_amounts import OtherAmounts
+from app.sources.lines.questions import wording
+from app.sources.lines.questions.wording import Asked
+
+# A total of up to this many times a line's value can be that line with its tax.
+_MOST_WITH_TAX = Decimal("1.25")
+
+
+def ask_about_totals(
+    day: DayLines, amounts: OtherAmounts, is_line_total: Callable[[str], bool]
+) -> Iterator[tuple[int, Asked]]:
+    table = day.table
+    if not amounts.values or table.is_declared_absent(_other_amount(table)):
+        return
+    yield from _amounts_with_tax(day, amounts)
+    # An amount that is itself a total is checked only against a column that says it is net.
+    nets = amounts.among(amounts.totals, header_words.is_net)
+    for place in amounts.totals if table.amount_is_each else nets:
+        if is_line_total(table.headers[place]):
+            rows = list(_differing(day, amounts, place))
+        else:
+            rows = list(_short(day, amounts, place))
+        if rows:
+            asked = _total_question(table, place)
+            yield from ((n, asked) for n in rows)
+
+
+def _differing(day: DayLines, amounts: OtherAmounts, place: int) -> Iterator[int]:
+    """The lines that a column of line totals does not bear out."""
+    totals = amounts.figures(place)
+    # A line's total may leave out its share of the ticket's discount, and Ext Price any discount.
+    may_be_gross = "ticket_discount" in day.table.at or not header_words.is_after_discount(
+        day.table.headers[place]
+    )
+    for n, value in amounts.values.items():
+        if (total := totals[n]) is None or total == value:
+            continue
+        agrees = amounts.shows(place, n, value)
+        if not agrees and may_be_gross and (discount := day.lines[n].discount):
+            agrees = abs(value) < abs(total) and (
+                abs(total) - amounts.tax(n, total) <= abs(value + discount) + amounts.slack([n])
+            )
+        if not agrees or total < 0 < value:
+            yield n
+
+
+def _short(day: DayLines, amounts: OtherAmounts, place: int) -> Iterator[int]:
+    """A plain Total or Amount may include tax, or be the ticket's. Only a small one is in doubt."""
+    totals, values = amounts.figures(place), amounts.values
+
+    def covers(total: Decimal | None, rows: Sequence[int]) -> bool:
+        value = sum([values[n] for n in rows], Decimal())
+        if total is None or total >= value >= 0:
+            return True
+        return (total if value > 0 else abs(total)) >= abs(value) - amounts.slack(rows)
+
+    def may_be_own(n: int) -> bool:
+        return abs(totals[n] or Decimal()) <= abs(values[n]) * _MOST_WITH_TAX
+
+    has_tickets = "ticket" in day.table.at
+    # Without ticket numbers, neighbors that show one total are taken to be one ticket.
+    runs = (list(run) for _, run in groupby(values, totals.__getitem__))
+    for ticket in day.by_ticket(values) if has_tickets else runs:
+        shown = {totals[n] for n in ticket if totals[n]}
+        if all(totals[n] is None for n in ticket):
+            continue
+        if len(shown) <= 1 and covers(max(filter(None, shown), default=Decimal()), ticket):
+            continue
+        if len(shown) <= 1 and has_tickets and not all(map(may_be_own, ticket)):
+            yield from ticket
+        else:
+            yield from (n for n in ticket if not covers(totals[n], [n]))
+
+
+def _amounts_with_tax(day: DayLines, amounts: OtherAmounts) -> Iterator[tuple[int, Asked]]:
+    """The lines whose amount is another column's plus the tax. What is sent is before tax."""
+    table = day.table
+    header = table.headers[table.amount or 0]
+    if header_words.is_net(header) or not header_words.is_total(header):
+        return
+    questions: dict[tuple[int, bool], Asked] = {}
+    for n, value in amounts.values.items():
+        if (tax := amounts.tax(n, value)) <= amounts.slack([n]):
+            continue
+        discounts = (abs(day.lines[n].discount), *amounts.unused_discounts(n))
+        before_tax = {abs(value) - tax + off for off in (Decimal(), *discounts)}
+        for place, is_total, other in amounts.line_amounts(n):
+            if any(amounts.agree(other, amount, [n]) for amount in before_tax):
+                if (place, is_total) not in questions:
+                    questions[place, is_total] = _tax_question(table, place, is_total)
+                yield n, questions[place, is_total]
+                break
+
+
+def _other_amount(table: LineColumns) -> str:
+    """Whichever of price and price_total is not in use. Set to "", it turns these checks off."""
+    return f"{table.amount_name}_total" if table.amount_is_each else table.amount_name
+
+
+def _keep_amount(table: LineColumns) -> Answer:
+    ignore_others = wording.set_column(table, _other_amount(table), "")
+    return Answer(f"Use {table.shown(table.amount or 0)}", (ignore_others,))
+
+
+def _total_question(table: LineColumns, place: int) -> Asked:
+    name, header, ours = table.amount_name, table.shown(place), table.shown(table.amount or 0)
+    use_total = wording.use_as_amount(table, place, is_total=True)
+    if header_words.is_after_discount(header):
+        # The discount must not be taken off a second time.
+        use_total += (wording.set_column(table, "discount", ""),) * ("discount" in table.at)
+    worth = f"{table.called(name)} times the quantity" if table.amount_is_each else ours
+    reason = (
+        f"{worth}, less any discount, is not {header}; under {wording.columns_table(table)}, set "
+        f"{name}_total = {wording.toml_text(header)} in its place if that was paid before tax, or "
+        f'{_other_amount(table)} = "" if {ours} is right'
+    )
+    question = Question(
+        Topic.TOTAL_DISAGREES,
+        header,
+        f"have an amount under {header} that does not match {ours}",
+        "Which is what was paid, before tax?",
+        (_keep_amount(table), Answer(f"Use {header}", use_total)),
+    )
+    return Asked(question, reason)
+
+
+def _tax_question(table: LineColumns, place: int, is_total: bool) -> Asked:
+    ours, header = table.shown(table.amount or 0), table.shown(place)
+    name = table.amount_name + ("_total" if is_total else "")
+    reason = (
+        f"{ours} includes tax, as {header} shows; under {wording.columns_table(table)}, set "
+        f'{name} = {wording.toml_text(header)} in its place, or {_other_amount(table)} = "" to '
+        "send it with the tax"
+    )
+    use_other = Answer(f"Use {header}", wording.use_as_amount(table, place, is_total=is_total))
+    question = Question(
+        Topic.TOTAL_DISAGREES,
+        ours,
+        f"have tax included in {ours}",
+        "Which is what was paid, before tax?",
+        (use_other, _keep_amount(table)),
+    )
+    return Asked(question, reason)
