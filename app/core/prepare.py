@@ -125,6 +125,8 @@ def _close(
         notes=tuple(close.notes),
         digest=_digest([record]),
     )
+    if close.problem:
+        return _held(outcome, close.problem)
     if not close.recognised.keys() & close.fields.keys():
         title = "BuyerKiosk knows none of this close's fields, and would blank the day."
         remedy = "Match its fields in Settings, or under [daily_close.columns]."
