@@ -20,6 +20,8 @@ class Excerpt:
     # The day in the file's or sheet's name, if there is one.
     named_day: date | None = None
     delimiter: str = ""
+    # Whether older rows of the table were left out.
+    cut: bool = False
 
 
 class Source(Protocol):

@@ -2,7 +2,7 @@
 
 import csv
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from hashlib import sha256
@@ -14,12 +14,14 @@ from app.core.readings import FIRST_REAL_DAY, Reading, Sample, Survey, Unreadabl
 from app.core.settings import SourceSettings
 from app.core.text import plain
 from app.sources.errors import RECONNECT, ReadError, explain
+from app.sources.folder.excerpts import excerpts_of
 from app.sources.folder.export_file import ExportFile
 from app.sources.folder.file_index import FileIndex
 from app.sources.folder.folder_scan import FolderScan
 from app.sources.folder.index_cache import IndexCache
 from app.sources.folder.listing import File, Listing, list_files
 from app.sources.folder.write_guard import WriteGuard
+from app.sources.source import Excerpt
 from app.sources.tables.layout import Reader
 
 _SAMPLE_TRIES = 10
@@ -77,12 +79,9 @@ class FolderSource:
 
     def sample(self) -> Sample:
         try:
-            files = self._list().files
+            files = self._newest_first()
         except SourceError as error:
             return Sample(problem=error.problem)
-        files.sort(
-            key=lambda f: (f.period.last if f.period else date.min, f.modified), reverse=True
-        )
         samples = []
         for file in files[:_SAMPLE_TRIES]:
             samples.append(sample := self._sample(file))
@@ -90,9 +89,10 @@ class FolderSource:
                 return (
                     sample if sample.problem else replace(sample, problem=self._scan_problem(file))
                 )
-        empty = ReadError("holds no exports yet", "Check that it is the right folder.")
-        fallback = Sample(problem=self._problem(empty))
-        return max(samples, key=lambda sample: len(sample.headers), default=fallback)
+        return max(samples, key=lambda sample: len(sample.headers))
+
+    def excerpts(self, most_rows: int) -> Sequence[Excerpt]:
+        return excerpts_of(self._newest_first(), self._reader, most_rows)
 
     def release(self) -> None:
         self._index.release()
@@ -115,6 +115,14 @@ class FolderSource:
         except (OSError, ReadError) as error:
             raise SourceError(self._problem(error)) from None
         return listing
+
+    def _newest_first(self) -> list[File]:
+        if not (files := self._list().files):
+            empty = ReadError("holds no exports yet", "Check that it is the right folder.")
+            raise SourceError(self._problem(empty))
+        return sorted(
+            files, key=lambda f: (f.period.last if f.period else date.min, f.modified), reverse=True
+        )
 
     def _scan(self, wanted: Collection[date] = ()) -> FolderScan:
         listing = self._list()

@@ -9,6 +9,8 @@ from decimal import Decimal
 from functools import lru_cache
 from typing import Any, TypeVar
 
+from app.sources.tables.amounts import parse_amount
+
 T = TypeVar("T")
 
 _LARGEST = 10**12
@@ -72,6 +74,8 @@ def text(cell: Any) -> str:
         return unicodedata.normalize("NFC", cell.strip(_PADDING).strip())
     if cell is None or cell is UNSAVED:
         return ""
+    if isinstance(cell, bool):
+        return "TRUE" if cell else "FALSE"
     if isinstance(cell, float):
         return f"{cell:z.15g}"
     if isinstance(cell, bytes):
@@ -127,16 +131,16 @@ def is_footer(row: Sequence[Any]) -> bool:
     return len(written) < 300 and bool(_FOOTER.fullmatch(written))
 
 
-_WRAPPED = re.compile(r'="(.*)"|(0|[1-9]\d*)\.0+')
+_WRAPPED = re.compile(r"""="(.*)"|(0|[1-9]\d*)\.0+|'(\d+)""")
 _SHORTENED = re.compile(r"\d([.,]\d+)?E\+\d+", re.IGNORECASE)
 _SHEET_ERROR = re.compile(r"#(N/A|NAME\?|(REF|VALUE|NUM|NULL|DIV/0|SPILL|CALC)!|#+)")
 
 
 def identifier(cell: Any) -> str:
-    """Without the `.0` of a whole number, or the `="..."` that guards leading zeros."""
+    """Without the `.0` of a whole number, or the `="..."` or `'` that guards leading zeros."""
     written = text(cell)
     wrapped = _WRAPPED.fullmatch(written)
-    return (wrapped[1] or wrapped[2] or "").strip() if wrapped else written
+    return (wrapped[1] or wrapped[2] or wrapped[3] or "").strip() if wrapped else written
 
 
 def code_fault(cell: Any) -> str | None:
@@ -155,43 +159,14 @@ def code_fault(cell: Any) -> str | None:
     return None
 
 
-_CURRENCY = r"(?:(?:US|CA?)?\$|[€£]|USD|CAD|EUR|GBP)"
-_NUMBER = re.compile(
-    rf"(?P<before>[-+(]?) ?(?P<currency>{_CURRENCY})? ?(?P<inside>[-(]?) ?"
-    r"(?P<digits>[0-9.,](?:[0-9.,' ]*[0-9.])?)(?P<power>[eE][-+]?[0-9]{1,2})?"
-    rf" ?{_CURRENCY}? ?(?P<after>[-)]?)"
-)
 _CENTS = re.compile(r"-?[0-9]{1,9}(\.[0-9]{1,2})?")
-_SIGNS = {"": "", "+": "", "-": "-", "()": "-"}
-_POINT = re.compile(r"(\d*|[1-9]\d{0,2}([,' ])\d{3}(\2\d{3})*)(\.\d*)?")
-_COMMA = re.compile(r"(\d*|[1-9]\d{0,2}([.' ])\d{3}(\2\d{3})*)(,\d+)?")
-_TO_POINT = str.maketrans("", "", ",' ")
-_FROM_COMMA = str.maketrans(",", ".", ".' ")
 
 
 def _by_each_mark(cell: Any) -> tuple[Decimal | None, Decimal | None]:
     """The cell's value if the decimal mark is a point, and if it is a comma."""
-    written = text(cell)
-    if not written.isascii():
-        written = re.sub("[\u2212\u2013]", "-", written)
-        written = re.sub(
-            "[\uff01-\uff5e\\s]", lambda m: unicodedata.normalize("NFKC", m[0]), written
-        )
-    parts = _NUMBER.fullmatch(written) if len(written) <= 60 else None
-    if not parts or not (digits := parts["digits"]).strip(".,' "):
-        return None, None
-    sign = _SIGNS.get(parts["before"] + parts["inside"] + parts["after"])
-    if sign is None:
-        return None, None
-    power = parts["power"] or ""
-    point = comma = None
-    if _POINT.fullmatch(digits):
-        point = Decimal(sign + digits.translate(_TO_POINT) + power)
-    if point is not None and (power or parts["currency"] == "$" or not isinstance(cell, str)):
-        return point, point
-    if _COMMA.fullmatch(digits):
-        comma = Decimal(sign + digits.translate(_FROM_COMMA) + power)
-    return point, comma
+    point, comma = parse_amount(text(cell))
+    # A workbook's or a database's own number has no doubtful mark.
+    return (point, comma) if isinstance(cell, str) or point is None else (point, point)
 
 
 def number(cell: Any) -> Decimal | Unsure | Bad | None:

@@ -4,14 +4,15 @@ from array import array
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, time
 from functools import partial
 from itertools import chain
 
 from app.core.text import plain
 from app.sources.errors import MappingError, ReadError
 from app.sources.formats.sheets import Row, Sheet, column_of
-from app.sources.tables.cells import text
+from app.sources.tables.cells import is_footer, text
+from app.sources.tables.date_column import DateColumn, TimeSpan
 from app.sources.tables.dates import Dates
 from app.sources.tables.layout import Layout, Reader
 
@@ -36,6 +37,7 @@ class Table:
     # Set if it is laid out in a way that is not read.
     unsupported: MappingError | None = None
     rows_by_day: RowsByDay = field(default_factory=dict)
+    times_by_day: dict[date, TimeSpan] = field(default_factory=dict)
     _prefetched: dict[int, Row] = field(default_factory=dict)
 
     @classmethod
@@ -50,10 +52,13 @@ class Table:
         return self.sheet.head[self.header_row + 1 :]
 
     def index_by_date(self, column: int, dates: Dates) -> None:
-        """Fills `rows_by_day`, in one pass over the sheet."""
+        """Fills `rows_by_day` and `times_by_day`, in one pass over the sheet."""
+        date_column = DateColumn(dates, self.layout.headers, column, self.first_rows)
         found: RowsByDay = defaultdict(partial(array, "I"))
         for start, rows in self.data_batches():
-            days = dates.column(column_of(rows, column))
+            days, times = date_column.days_and_times(rows)
+            if times and self.layout.itemized:
+                self._note_times(rows, days, times)
             # In a sorted file nearly every batch is of one day, and needs no look at each row.
             if days and days[0] and days.count(days[0]) == len(days):
                 found[days[0]].extend(range(start, start + len(rows)))
@@ -102,7 +107,10 @@ class Table:
         first = next((row for row in rows if len(row) == len(headers)), ())
         for n, cell in enumerate(first):
             if dates.is_date(cell):
-                yield headers[n], list(filter(None, dates.column(column_of(rows, n))))
+                yield (
+                    headers[n],
+                    list(filter(None, dates.under(headers[n]).column(column_of(rows, n)))),
+                )
 
     @property
     def label(self) -> str:
@@ -111,6 +119,19 @@ class Table:
 
     def naming_sheet(self, error: ReadError) -> str:
         return f"{self.label} {error.predicate}"
+
+    def _note_times(
+        self, rows: Sequence[Row], days: list[date | None], times: list[time | None]
+    ) -> None:
+        moments = set(zip(days, times, strict=True))
+        # A page's footer may have the time of printing in the date column.
+        last_dated = next((n for n in reversed(range(len(rows))) if days[n]), None)
+        if last_dated is not None and is_footer(rows[last_dated]):
+            moments.discard((days[last_dated], times[last_dated]))
+        spans = self.times_by_day
+        for day, at in moments:
+            if day and at and not ((span := spans.get(day)) and span.first <= at <= span.last):
+                spans[day] = TimeSpan(at, at).joined(span)
 
     def _drop_totals(self) -> None:
         """Forgets the undated rows that only sum the others."""

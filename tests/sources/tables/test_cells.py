@@ -54,3 +54,47 @@ def test_any_text_gives_a_value_or_a_stated_fault(cell):
 def test_a_memo_tells_apart_cells_that_python_takes_for_equal(column):
     for parse in (cells.number, cells.identifier, cells.text):
         assert cells.Memo(parse).column(column) == list(map(parse, column))
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "₱{}",
+        "{} ₹",
+        "¥{}",
+        "R$ {}",
+        "NZ${}",
+        "CHF {}",
+        "{} kr",
+        "R{}",
+        "Rs. {}",
+        "{} DR",
+        "'{}",
+        '="{}"',
+    ],
+)
+def test_an_amount_may_have_any_currency_or_guard(form):
+    assert cells.number(form.format("1,250.50")) == Decimal("1250.50")
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["'-{}", "'-${}", "{} CR", "{}CR", "${} cr", "-₱{}", "(₩{})", "\u200f-{}\xa0₪", "{} zł-"],
+)
+def test_a_negative_amount_is_read_in_each_spelling(form):
+    assert cells.number(form.format("10.50")) == Decimal("-10.50")
+
+
+@pytest.mark.parametrize(
+    "cell", ["50¢", "-10.00 CR", "(1.00) DR", "R100", "TOP100", "12R", "CR", True]
+)
+def test_what_only_looks_like_an_amount_is_not_read(cell):
+    assert isinstance(cells.number(cell), cells.Bad)
+
+
+def test_a_logical_reads_as_a_spreadsheet_shows_it():
+    assert cells.texts([True, False, 1, 0]) == ["TRUE", "FALSE", "1", "0"]
+
+
+def test_a_code_loses_the_apostrophe_that_guards_its_zeros():
+    assert list(map(cells.identifier, ["'00123", "'90s tee"])) == ["00123", "'90s tee"]
