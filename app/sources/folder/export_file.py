@@ -12,9 +12,10 @@ from app.sources.errors import MappingError, NoTableError, OtherTableError, Read
 from app.sources.folder import file_names, other_sheets
 from app.sources.folder.day_from_name import check_no_other_day
 from app.sources.folder.listing import File
-from app.sources.formats.sheets import HEAD_ROWS
+from app.sources.formats.sheets import HEAD_ROWS, SMALL_FILE, Row
 from app.sources.formats.suffixes import open_sheets
 from app.sources.tables.cells import is_number
+from app.sources.tables.date_column import TimeSpan
 from app.sources.tables.dates import ambiguous_date_order, swapped
 from app.sources.tables.layout import Part, Reader, Rows
 from app.sources.tables.sample import SAMPLE_ROWS, sample_of
@@ -40,6 +41,19 @@ class ExportFile:
     @property
     def days(self) -> frozenset[date]:
         return frozenset(day for table in self.tables for day in table.rows_by_day if day)
+
+    @property
+    def times(self) -> dict[date, TimeSpan]:
+        times: dict[date, TimeSpan] = {}
+        for table in self.tables:
+            for day, span in table.times_by_day.items():
+                times[day] = span.joined(times.get(day))
+        return times
+
+    @property
+    def large_table(self) -> Table | None:
+        """Its one table, if that stays on disk and is worth an index of where its rows are."""
+        return self.tables[0] if len(self.tables) == 1 and self.file.size > SMALL_FILE else None
 
     @property
     def cells_in_memory(self) -> int:
@@ -118,7 +132,7 @@ class ExportFile:
             self._scan_by_column(table, table.layout.date)
 
     def _scan_by_column(self, table: Table, column: int) -> None:
-        table.index_by_date(column, self._dates)
+        table.index_by_date(self._dates)
         days = [day for day in table.rows_by_day if day]
         named = self.file.period and self.file.period.day
         if ambiguous_date_order(days):
@@ -143,7 +157,11 @@ class ExportFile:
         remedy = "Choose its date column in Settings, or put its day in its name, as in 2026-03-04."
         if file_names.contradicts(self.file.name, order):
             raise self._dates.contradiction("a name")
-        row_count = sum(map(len, table.sheet.batches()))
+        row_count = 0
+        last_row: Row = ()
+        for batch in table.sheet.batches():
+            row_count += len(batch)
+            last_row = next((row for row in reversed(batch) if has_text([row])), last_row)
         if row_count <= HEAD_ROWS and not has_text(table.first_rows):
             return
         if day is None:
@@ -155,6 +173,8 @@ class ExportFile:
             check_no_other_day(table, day, self._dates)
         self.ambiguous_date_order |= file_names.ambiguous_date_order(self.file.name)
         table.rows_by_day = {day: array("I", range(table.header_row + 1, row_count))}
+        if table.layout.itemized and table.layout.is_record(last_row):
+            table.last_row_day = day
 
     def _is_prose(self, table: Table) -> bool:
         """A read-me file, as against a table that does not fit."""

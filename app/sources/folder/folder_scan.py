@@ -1,14 +1,15 @@
 """One look at a source's files: which of them hold a day, and which may hold it but are unread."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Callable
 from datetime import date
 
 from app.core.errors import Problem
 from app.core.readings import FIRST_REAL_DAY
-from app.sources.errors import DateOrderError, ReadError
+from app.sources.errors import DateOrderError, ReadError, explain
+from app.sources.folder.entry import IndexedFile
+from app.sources.folder.export_file import ExportFile
 from app.sources.folder.file_index import FileIndex
-from app.sources.folder.index_cache import Entry
 from app.sources.folder.listing import File, Listing
 from app.sources.folder.unread_file import NameDrift, UnreadFile
 
@@ -24,17 +25,24 @@ _UNKNOWN_TYPE = ReadError(
 class FolderScan:
     """Reads every file that is new or has changed, since any of them may hold any day.
 
-    Files that hold a `wanted` day are kept open, as far as there is room.
+    `on_read` is given each file that had to be read whole. For `thorough`, see FileIndex.look_up.
     """
 
     def __init__(
-        self, listing: Listing, index: FileIndex, wanted: Collection[date], *, files_add_up: bool
+        self,
+        listing: Listing,
+        index: FileIndex,
+        on_read: Callable[[ExportFile], None],
+        *,
+        files_add_up: bool,
+        thorough: bool,
     ) -> None:
         self._index = index
         self._files_add_up = files_add_up
         self._known = index.entries()
         self._unknown_type = listing.unknown_type
-        self._files_by_day: dict[date, list[File]] = defaultdict(list)
+        self.files: dict[str, IndexedFile] = {}
+        self._files_by_day: dict[date, list[str]] = defaultdict(list)
         self._order_dependent_days: set[date] = set()
         self._drift = NameDrift()
         self._unread = [
@@ -47,19 +55,35 @@ class FolderScan:
         ]
         changed = []
         for file in listing.files:
-            entry = self._known.get(file.name)
-            if entry and entry.stamp == file.stamp:
-                self._add(file, entry)
+            if indexed := index.look_up(file, thorough=thorough):
+                self._add(indexed)
             else:
                 changed.append(file)
-        self._read(changed, wanted, alone=len(listing.files) == 1)
+        self._read(changed, on_read, alone=len(listing.files) == 1)
+        self._growing = [
+            indexed
+            for indexed in self.files.values()
+            if indexed.entry.growing_from < date.max and index.write_guard.is_fresh(indexed.file)
+        ]
 
     @property
     def days(self) -> frozenset[date]:
         return frozenset(self._files_by_day)
 
-    def files_of(self, day: date) -> list[File]:
-        return self._files_by_day.get(day, [])
+    def files_of(self, day: date) -> list[IndexedFile]:
+        return [self.files[name] for name in self._files_by_day.get(day, ())]
+
+    def wait_for_appends(self, day: date) -> Problem | None:
+        """A file that is being appended to must be still before a day that it may gain is read."""
+        guard = self._index.write_guard
+        for file, entry in self._growing:
+            if entry.growing_from <= day:
+                try:
+                    guard.wait([file])
+                    guard.check(file)
+                except (OSError, ReadError) as error:
+                    return explain(error).problem(file.name, file.name)
+        return None
 
     def obstacle(self, day: date) -> Problem | None:
         """Why what the readable files have for the day cannot be taken for all of it."""
@@ -88,28 +112,30 @@ class FolderScan:
         found = [*(unread.problem for unread in self._unread), *filter(None, more)]
         return list(dict.fromkeys(found))
 
-    def _read(self, files: list[File], wanted: Collection[date], *, alone: bool) -> None:
+    def _read(
+        self, files: list[File], on_read: Callable[[ExportFile], None], *, alone: bool
+    ) -> None:
         # Oldest first, as days are given out, so that the files kept open are needed first.
         files.sort(key=lambda file: (file.period is not None, file.period, file.name))
         self._index.write_guard.wait(files)
         for file in files:
             try:
-                export = self._index.open(file, alone=alone)
+                indexed, export = self._index.read(file, alone=alone)
             except ReadError as error:
                 last = self._known.get(file.name)
                 self._unread.append(UnreadFile(file, error, last.days if last else frozenset()))
                 continue
-            self._add(file, Entry(file.stamp, export.days, export.ambiguous_date_order))
-            if any(day in wanted for day in export.days):
-                self._index.keep_if_room(export)
+            self._add(indexed)
+            on_read(export)
 
     def _last_days_in(self, folder: File) -> frozenset[date]:
         inside = (e for name, e in self._known.items() if f"{name}/".startswith(f"{folder.name}/"))
         return frozenset(day for entry in inside for day in entry.days)
 
-    def _add(self, file: File, entry: Entry) -> None:
+    def _add(self, indexed: IndexedFile) -> None:
+        file, entry = self.files[indexed.file.name] = indexed
         for day in entry.days:
-            self._files_by_day[day].append(file)
+            self._files_by_day[day].append(file.name)
         if entry.ambiguous_date_order:
             self._order_dependent_days |= entry.days
         if file.period and entry.days:

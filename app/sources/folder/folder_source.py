@@ -1,8 +1,6 @@
 """A file, or a folder tree of them, as a source."""
 
-import csv
-from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
 from datetime import date
 from hashlib import sha256
@@ -14,13 +12,14 @@ from app.core.readings import FIRST_REAL_DAY, Reading, Sample, Survey, Unreadabl
 from app.core.settings import SourceSettings
 from app.core.text import plain
 from app.sources.errors import RECONNECT, ReadError, explain
+from app.sources.folder.day_reader import DayReader
 from app.sources.folder.excerpts import excerpts_of
 from app.sources.folder.export_file import ExportFile
 from app.sources.folder.file_index import FileIndex
 from app.sources.folder.folder_scan import FolderScan
 from app.sources.folder.index_cache import IndexCache
 from app.sources.folder.listing import File, Listing, list_files
-from app.sources.folder.write_guard import WriteGuard
+from app.sources.folder.open_files import OpenFiles
 from app.sources.source import Excerpt
 from app.sources.tables.layout import Reader
 
@@ -39,43 +38,51 @@ class FolderSource:
         self._path = path
         self._settings = settings
         self._reader = reader
-        self._index = FileIndex(reader, settings, cache, WriteGuard(clock))
+        self._clock = clock
+        self._open_files = OpenFiles(reader, settings, cache)
+        self._index = FileIndex(reader, self._open_files, cache, clock)
 
     def read(self, days: Collection[date]) -> Iterator[tuple[date, Reading]]:
         wanted = set(days)
-        self._index.release(keeping=wanted)
+        self._open_files.release(keeping=wanted)
         try:
-            scan = self._scan(wanted)
+            day_reader = self._scan(wanted)
         except SourceError as error:
             yield from ((day, Unreadable(error.problem)) for day in sorted(wanted))
             return
         for day in sorted(wanted):
             wanted.remove(day)
-            yield day, self._day(scan, day, wanted)
+            yield day, day_reader.read(day, wanted)
 
     def survey(self) -> Survey:
         try:
-            scan = self._scan()
+            day_reader = self._scan()
         except SourceError as error:
             return Survey(problems=[error.problem])
+        scan = day_reader.scan
         days = frozenset(date.fromordinal(d.toordinal()) for d in scan.days if d >= FIRST_REAL_DAY)
-        mapping = self._sample(scan.files_of(max(days))[0]).mapping if days else {}
-        return Survey(days, scan.problems(), mapping)
+        problems = scan.problems()
+        # Only a file that is growing out of date order may still gain an older first day.
+        if unsettled := scan.wait_for_appends(date.min):
+            problems.append(unsettled)
+        mapping = self._sample(scan.files_of(max(days))[0].file).mapping if days else {}
+        first_times = {day: span.first for day in days if (span := day_reader.time_span(day))}
+        return Survey(days, problems, mapping, first_times)
 
     def stamps(self, days: Collection[date]) -> Mapping[date, str]:
         try:
-            listing = self._list()
+            day_reader = self._scan(thorough=False)
         except SourceError as error:
             return dict.fromkeys(days, error.problem.title)
-        entries = self._index.entries()
-        versions: dict[date | None, list[str]] = defaultdict(list)
-        for file in (*listing.files, *(file for file, _ in listing.inaccessible)):
-            entry = entries.get(file.name)
-            # Until a file has been read as it now is, it may hold any day.
-            for day in entry.days if entry and entry.stamp == file.stamp else [None]:
-                versions[day].append(_version(file))
-        unread = _digest(versions[None])
-        return {day: _digest([unread, *versions[day]]) for day in days}
+
+        def stamp(day: date) -> str:
+            scan = day_reader.scan
+            versions = sorted((file.name, entry.version(day)) for file, entry in scan.files_of(day))
+            # Other days' files can block this one, or show it to be cut short.
+            evidence = (versions, scan.obstacle(day), day_reader.cut_short(day))
+            return sha256(ascii(evidence).encode()).hexdigest()[:16]
+
+        return {day: stamp(day) for day in days}
 
     def sample(self) -> Sample:
         try:
@@ -95,7 +102,7 @@ class FolderSource:
         return excerpts_of(self._newest_first(), self._reader, most_rows)
 
     def release(self) -> None:
-        self._index.release()
+        self._open_files.release()
         self._reader.release()
 
     def _problem(self, error: Exception) -> Problem:
@@ -124,33 +131,20 @@ class FolderSource:
             files, key=lambda f: (f.period.last if f.period else date.min, f.modified), reverse=True
         )
 
-    def _scan(self, wanted: Collection[date] = ()) -> FolderScan:
-        listing = self._list()
-        unseen = [*listing.empty_folders, *(file for file, _ in listing.inaccessible)]
-        self._index.prune({file.name for file in listing.files}, [file.name for file in unseen])
-        scan = FolderScan(listing, self._index, wanted, files_add_up=self._reader.files_add_up)
-        self._index.save()
-        return scan
+    def _scan(self, wanted: Set[date] = frozenset(), *, thorough: bool = True) -> DayReader:
+        def keep_if_wanted(export: ExportFile) -> None:
+            if not wanted.isdisjoint(export.days):
+                self._open_files.keep_if_room(export)
 
-    def _day(self, scan: FolderScan, day: date, later: set[date]) -> Reading:
-        if problem := scan.obstacle(day):
-            return Unreadable(problem)
-        found = {}
-        for file in scan.files_of(day):
-            try:
-                export = self._index.open(file)
-                try:
-                    found[file.name] = export.parts(day, later)
-                finally:
-                    self._index.write_guard.check(file)
-            except (OSError, ValueError, csv.Error, ReadError) as error:
-                return Unreadable(explain(error).problem(file.name, file.name))
-            # The last file stays open, since the next request is often for the days that follow.
-            if not later or not later.isdisjoint(export.days):
-                self._index.keep(export)
-            else:
-                self._index.drop(file.name)
-        return self._reader.merge(found)
+        listing, index, reader = self._list(), self._index, self._reader
+        unseen = [*listing.empty_folders, *(file for file, _ in listing.inaccessible)]
+        index.prune({file.name for file in listing.files}, [file.name for file in unseen])
+        scan = FolderScan(
+            listing, index, keep_if_wanted, files_add_up=reader.files_add_up, thorough=thorough
+        )
+        index.save()
+        today = self._clock.today(reader.dates.zone)
+        return DayReader(scan, index, self._open_files, reader, today)
 
     def _sample(self, file: File) -> Sample:
         try:
@@ -160,16 +154,9 @@ class FolderSource:
 
     def _scan_problem(self, file: File) -> Problem | None:
         try:
-            self._index.write_guard.wait([file])
-            self._index.open(file)
+            if not self._index.look_up(file, thorough=False):
+                self._index.write_guard.wait([file])
+                self._index.read(file)
         except ReadError as error:
             return error.problem(file.name, file.name)
         return None
-
-
-def _version(file: File) -> str:
-    return f"{file.name} {file.stamp}"
-
-
-def _digest(versions: list[str]) -> str:
-    return sha256("\n".join(sorted(versions)).encode(errors="replace")).hexdigest()[:16]

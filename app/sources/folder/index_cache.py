@@ -9,22 +9,19 @@ import zlib
 from array import array
 from collections.abc import Iterable, Mapping
 from datetime import date
+from datetime import time as time_of_day
 from hashlib import sha256
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from app import __version__
+from app.sources.folder.checksum import Checksum
+from app.sources.folder.entry import Entry
+from app.sources.tables.date_column import TimeSpan
 from app.sources.tables.table import RowsByDay
 
+_FORMAT = 2
 _KEEP_SECONDS = 90 * 86400
-
-
-class Entry(NamedTuple):
-    """A file as it was last read."""
-
-    stamp: str
-    days: frozenset[date]
-    ambiguous_date_order: bool
 
 
 class IndexCache:
@@ -32,21 +29,14 @@ class IndexCache:
 
     def __init__(self, folder: Path | None, identity: str) -> None:
         self._folder = folder
-        self._identity = f"{__version__} {identity}"
+        self._identity = f"{__version__} {_FORMAT} {identity}"
 
     def entries(self) -> dict[str, Entry]:
         header, _ = self._load("")
-        return {
-            name: Entry(stamp, frozenset(map(date.fromordinal, days)), ambiguous)
-            for name, (stamp, days, ambiguous) in header.items()
-        }
+        return {name: _decoded(*stored) for name, stored in header.items()}
 
     def save_entries(self, entries: Mapping[str, Entry]) -> None:
-        header = {
-            name: (entry.stamp, list(map(date.toordinal, entry.days)), entry.ambiguous_date_order)
-            for name, entry in entries.items()
-        }
-        self._save("", header, [])
+        self._save("", {name: _encoded(entry) for name, entry in entries.items()}, [])
         with contextlib.suppress(OSError):
             for path in self._folder.glob("*.days*") if self._folder else ():
                 if time.time() - path.stat().st_mtime > _KEEP_SECONDS:
@@ -98,3 +88,42 @@ class IndexCache:
                 draft.replace(path)
             finally:
                 draft.unlink(missing_ok=True)
+
+
+def _encoded(entry: Entry) -> list[Any]:
+    """The file's own facts, and a row for each of its days."""
+    facts = [
+        entry.stamp,
+        entry.base_stamp,
+        entry.ambiguous_date_order,
+        entry.ends_with_line_end,
+        entry.last_row_day and entry.last_row_day.toordinal(),
+        entry.checksum,
+        entry.growing_from.toordinal(),
+    ]
+    days = [
+        [day.toordinal(), entry.appended.get(day), *map(str, entry.times.get(day, ()))]
+        for day in entry.days
+    ]
+    return [facts, days]
+
+
+def _decoded(facts: list[Any], rows: list[list[Any]]) -> Entry:
+    stamp, base_stamp, ambiguous, line_end, last_row_day, checksum, growing_from = facts
+    days = {date.fromordinal(day): (appended, span) for day, appended, *span in rows}
+    return Entry(
+        stamp,
+        base_stamp,
+        frozenset(days),
+        ambiguous,
+        {
+            day: TimeSpan(*map(time_of_day.fromisoformat, span))
+            for day, (_, span) in days.items()
+            if span
+        },
+        line_end,
+        last_row_day and date.fromordinal(last_row_day),
+        checksum and Checksum(*checksum),
+        {day: appended for day, (appended, _) in days.items() if appended},
+        date.fromordinal(growing_from),
+    )

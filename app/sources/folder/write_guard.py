@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from app.core.clock import Clock
 from app.sources.errors import GrowingError
-from app.sources.folder.listing import File, stamp_of
+from app.sources.folder.listing import File
 
 # Seconds without a change: before any file is read, and before one that was seen growing is.
 QUIET = 1.0
@@ -32,11 +32,21 @@ class WriteGuard:
             if now <= before:
                 return
 
+    def is_fresh(self, file: File) -> bool:
+        """Whether it was written so lately that more may be on its way."""
+        return -QUIET_AFTER_GROWING < file.modified - self._clock.now() < _MOST_CLOCK_SKEW
+
     def check(self, file: File) -> None:
         """Raises GrowingError if it has changed since it was listed, or did so a moment ago."""
-        if stamp_of(file.path.stat()) != file.stamp:
-            self._seen_growing[file.name] = self._clock.now()
-        if (grew := self._seen_growing.get(file.name)) is not None:
-            if 0 <= self._clock.now() - grew < QUIET_AFTER_GROWING:
+        if file.as_it_is_now().stamp != file.stamp:
+            self.note_growing(file)
+        self.check_not_seen_growing(file)
+
+    def note_growing(self, file: File) -> None:
+        self._seen_growing[file.name] = self._clock.now()
+
+    def check_not_seen_growing(self, file: File) -> None:
+        if (seen := self._seen_growing.get(file.name)) is not None:
+            if 0 <= self._clock.now() - seen < QUIET_AFTER_GROWING:
                 raise GrowingError
             self._seen_growing.pop(file.name, None)

@@ -51,6 +51,11 @@ class DateColumn:
             self._time_zone = dates.under(headers[column], headers[self._time_column])
 
     @property
+    def positions(self) -> list[int]:
+        """The columns that it reads: the date's, and then the time's if there is one."""
+        return [n for n in (self._column, self._time_column) if n is not None]
+
+    @property
     def shifts_days(self) -> bool:
         """Whether a header names a zone, so that a row's day may not be the one written."""
         return bool(self._dates.written_in or self._time_zone.written_in)

@@ -38,6 +38,8 @@ class Table:
     unsupported: MappingError | None = None
     rows_by_day: RowsByDay = field(default_factory=dict)
     times_by_day: dict[date, TimeSpan] = field(default_factory=dict)
+    # The day of the last row that has any text. None if that is a total or a footer.
+    last_row_day: date | None = None
     _prefetched: dict[int, Row] = field(default_factory=dict)
 
     @classmethod
@@ -51,12 +53,24 @@ class Table:
         """The rows just below the headers."""
         return self.sheet.head[self.header_row + 1 :]
 
-    def index_by_date(self, column: int, dates: Dates) -> None:
+    @property
+    def can_grow(self) -> bool:
+        """Whether a row that is added below says by itself which day it belongs to."""
+        layout = self.layout
+        return (
+            layout.itemized and layout.date is not None and not (layout.fault or self.unsupported)
+        )
+
+    def index_by_date(self, dates: Dates, first_row: int = 0) -> None:
         """Fills `rows_by_day` and `times_by_day`, in one pass over the sheet."""
-        date_column = DateColumn(dates, self.layout.headers, column, self.first_rows)
+        assert self.layout.date is not None
+        date_column = DateColumn(dates, self.layout.headers, self.layout.date, self.first_rows)
         found: RowsByDay = defaultdict(partial(array, "I"))
-        for start, rows in self.data_batches():
+        for start, rows in self.data_batches(first_row):
             days, times = date_column.days_and_times(rows)
+            filled = (n for n in reversed(range(len(rows))) if has_text([rows[n]]))
+            if (last := next(filled, None)) is not None:
+                self.last_row_day = days[last]
             if times and self.layout.itemized:
                 self._note_times(rows, days, times)
             # In a sorted file nearly every batch is of one day, and needs no look at each row.
@@ -72,11 +86,11 @@ class Table:
         if None in found:
             self._drop_totals()
 
-    def data_batches(self) -> Iterator[tuple[int, Sequence[Row]]]:
+    def data_batches(self, first_row: int = 0) -> Iterator[tuple[int, Sequence[Row]]]:
         """The rows below the headers, a batch at a time, each with its first row's number."""
         first = 0
         for batch in self.sheet.batches():
-            skipped = max(self.header_row + 1 - first, 0)
+            skipped = max(self.header_row + 1 - first, first_row - first, 0)
             yield first + skipped, batch[skipped:] if skipped else batch
             first += len(batch)
 

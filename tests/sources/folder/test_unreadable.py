@@ -1,5 +1,6 @@
 """Nothing that cannot be read is taken for a day with no data."""
 
+import builtins
 import os
 import shutil
 import time
@@ -151,7 +152,7 @@ def test_a_subfolder_that_cannot_be_listed_blocks_the_days_in_its_name(tmp_path,
 def test_a_locked_file_is_read_once_it_is_let_go(tmp_path, monkeypatch):
     opened = source(export(tmp_path / "a.csv", DAY))
     with monkeypatch.context() as patch:
-        refuse(patch, Path, "open", "a.csv")
+        refuse(patch, builtins, "open", "a.csv")
         assert "locked" in trouble(read(opened))
     assert codes(read(opened)) == ["A1"]
 
