@@ -22,6 +22,8 @@ class Excerpt:
     delimiter: str = ""
     # Whether older rows of the table were left out.
     cut: bool = False
+    # The row of headers as the reader's `layout` takes it: a report's names keep their sections.
+    header_cells: Row = ()
 
 
 class Source(Protocol):

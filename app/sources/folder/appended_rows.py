@@ -36,9 +36,13 @@ class Tail(NamedTuple):
 
     def add_to(self, table: Table) -> None:
         """Extends the index of the whole file's table, which ends where the tail starts."""
-        assert table.sheet.offsets
-        shift = len(table.sheet.offsets) - 1 - self.first_row
-        table.sheet.offsets.extend(self.row_ends)
+        offsets = table.sheet.offsets
+        assert offsets
+        # A text sheet ends with an empty row that is not in the file.
+        if offsets[-1] == offsets[-2]:
+            offsets.pop()
+        shift = len(offsets) - 1 - self.first_row
+        offsets.extend(self.row_ends)
         for day, numbers in self.table.rows_by_day.items():
             table.rows_by_day.setdefault(day, array("I")).extend(n + shift for n in numbers)
 

@@ -90,33 +90,44 @@ class DayReader:
         return PartialDays(files, files_add_up=self._reader.files_add_up)
 
     def _parts(self, scanned: IndexedFile, day: date, later: Set[date]) -> list[Part]:
-        """Rows count only if the file was the same before and after they were read.
+        """Rows count if the file was the same before and after they were read.
 
-        If it was appended to meanwhile, with other days' rows, the day is simply read again.
+        If it seems only to have gained other days' rows, it may yet have been emptied and written
+        out again meanwhile, as some registers do at each sale. So the day is read again, until
+        the file is still or two readings agree.
         """
         name = scanned.file.name
+        previous = None
         for _ in range(_TRIES):
             indexed = self._grown.get(name, scanned)
             try:
-                export = self._open_files.open(indexed)
-                parts = export.parts(day, later)
+                parts = self._open_parts(indexed, day, later)
             except _READ_ERRORS:
-                if (now := indexed.file.as_it_is_now()).stamp == indexed.file.stamp:
+                if indexed.file.as_it_is_now().stamp == indexed.file.stamp:
                     raise
-            else:
-                if (now := indexed.file.as_it_is_now()).stamp == indexed.file.stamp:
-                    # The last file stays open: the next request is often for the following days.
-                    if not later or not later.isdisjoint(indexed.entry.days):
-                        self._open_files.keep(export)
-                    else:
-                        self._open_files.drop(name)
-                    return parts
+                parts = None
+            now = indexed.file.as_it_is_now()
+            if parts is not None and now.stamp == indexed.file.stamp:
+                return parts
+            self._open_files.drop(name)
             grown = self._index.look_up(now, thorough=True)
             if not grown or not _is_finished(day, scanned, grown):
                 break
             self._grown[name] = grown
+            if parts and parts == previous:
+                return parts
+            previous = parts
         self._index.write_guard.note_growing(scanned.file)
         raise GrowingError
+
+    def _open_parts(self, indexed: IndexedFile, day: date, later: Set[date]) -> list[Part]:
+        export = self._open_files.open(indexed)
+        # The last file stays open, since the next request is often for the days that follow.
+        if not later or not later.isdisjoint(indexed.entry.days):
+            self._open_files.keep(export)
+        else:
+            self._open_files.drop(indexed.file.name)
+        return export.parts(day, later)
 
     def _digest(self, file: File) -> bytes:
         if file not in self._digests:

@@ -68,7 +68,11 @@ def _tables(file: File, reader: Reader) -> Iterator[Table]:
 def _excerpt(file: File, table: Table, rows: Sequence[Row], cut: bool, order: str) -> Excerpt:
     named_day = file_names.day_of_sheet(table.sheet.name, file.period, order)
     rows = [row for row in rows if has_text([row])]
-    return Excerpt(file.name, table.layout.headers, rows, named_day, table.sheet.delimiter, cut)
+    sheet = table.sheet
+    header_cells = sheet.head[table.header_row] if sheet.head else ()
+    return Excerpt(
+        file.name, table.layout.headers, rows, named_day, sheet.delimiter, cut, header_cells
+    )
 
 
 def _newest_rows(

@@ -121,6 +121,8 @@ class FileIndex:
         if not (was_still or is_text):
             guard.check(listed)
         checksum, line_end = self._checksum_and_line_end(listed) if is_text else (None, None)
+        if not was_still:
+            before = listed.as_it_is_now()
         try:
             export = self._open_files.scan(before, alone=alone)
         except Exception:

@@ -1,6 +1,5 @@
 """One long file, to which the POS adds each sale."""
 
-import builtins
 import os
 import tempfile
 from datetime import datetime, time, timedelta
@@ -145,15 +144,18 @@ def test_a_file_that_is_rewritten_during_a_read_gives_no_part_of_a_day(tmp_path,
     register = Register(tmp_path)
     exports = register.source()
     exports.survey()
-    whole, real_open = register.path.read_bytes(), builtins.open
+    whole, open_file = register.path.read_bytes(), ExportFile.__init__
 
-    def rewriting(path, *more, **options):
+    def rewriting(*arguments):
+        """The register empties the file, and is part-way through writing it again."""
         monkeypatch.undo()
         register.path.write_bytes(b"".join(whole.splitlines(keepends=True)[:3]))
-        return real_open(path, *more, **options)
+        open_file(*arguments)
+        register.path.write_bytes(whole)
+        register.sell()
 
-    monkeypatch.setattr(builtins, "open", rewriting)
-    assert read(exports).problem.cause is Cause.STILL_WRITING
+    monkeypatch.setattr(ExportFile, "__init__", rewriting)
+    assert codes(read(exports)) == ["A0", "A1", "A2"]
 
 
 ADDITIONS = [
