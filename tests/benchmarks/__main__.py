@@ -3,8 +3,10 @@
 import argparse
 import os
 
-from tests.benchmarks.cases import CASES
+from tests.benchmarks import cases, folders
 from tests.benchmarks.rig import rig
+
+CASES = cases.CASES | folders.CASES
 
 options = argparse.ArgumentParser(description=__doc__)
 options.add_argument("cases", nargs="*", metavar="CASE", help=f"some of {', '.join(CASES)}")

@@ -46,5 +46,5 @@ def test_files_that_differ_hold_the_day_unless_they_add_up(tmp_path):
 
 def test_two_registers_may_sell_the_same_item(tmp_path):
     export(tmp_path / "front.csv", "BAG")
-    export(tmp_path / "back.csv", "BAG")
-    assert codes(read(source(tmp_path, files_add_up=True))) == ["BAG", "BAG"]
+    export(tmp_path / "back.csv", "BAG", "A1")
+    assert codes(read(source(tmp_path, files_add_up=True))) == ["BAG", "A1", "BAG"]
