@@ -67,7 +67,12 @@ class Restarter:
                             background.create_task(in_thread(_warm_up))
                     client = Client(settings.base_url, settings.store, secrets[Key.API])
                     self._engine = Engine(*store, client, inbox, self._clock, self._rng)
-                    await self._run_engine(self._engine, resident)
+                    # A task group that fails just as it is canceled raises only the failure, and
+                    # this loop would then outlive Quit. `gather` always passes a cancellation on.
+                    run = self._run_engine(self._engine, resident)
+                    (failure,) = await asyncio.gather(run, return_exceptions=True)
+                    if failure:
+                        raise failure
                 except Exception as error:
                     self._set_fault(_problem_of(error), error)
                     with contextlib.suppress(JournalError):
