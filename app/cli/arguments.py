@@ -86,7 +86,7 @@ def parser() -> argparse.ArgumentParser:
     command("check", "test the settings, keys, server, Ably and each source")
 
     key = command("set-key", "store a secret, read from standard input or a hidden prompt")
-    key.add_argument("key", choices=["api", "ably", "odbc"])
+    key.add_argument("key", choices=["api", "ably", "odbc", "monitor"])
     key.add_argument("--remove", action="store_true", help="remove the secret instead")
     # Caught here, because argparse would print it back in its complaint.
     key.add_argument("typed", nargs="*", help=argparse.SUPPRESS)

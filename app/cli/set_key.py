@@ -9,7 +9,12 @@ from app.system.home import Home
 from app.system.instance import Instance
 from app.system.keys import MAX_SECRET, Key, OsKeys, clean_secret
 
-_NAMES = {Key.API: "API key", Key.ABLY: "Ably key", Key.ODBC: "ODBC password"}
+_NAMES = {
+    Key.API: "API key",
+    Key.ABLY: "Ably key",
+    Key.ODBC: "ODBC password",
+    Key.MONITOR: "ping URL",
+}
 
 
 async def set_key(home: Home, name: str, *, remove: bool, typed: bool) -> Exit:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from datetime import datetime, tzinfo
 from pathlib import Path
 
+from app import __version__
 from app.cli.decisions import approval_word
 from app.cli.report import problem_json
 from app.cli.terminal import Exit, exit_for
@@ -60,6 +61,7 @@ def _json(
 
     return {
         "store": overview.store,
+        "version": __version__,
         "running": running,
         "health": overview.health,
         "connection": overview.link,

@@ -23,6 +23,7 @@ from app.engine.status.actions import carry_out
 from app.engine.status.attention import Action, Attention, standing
 from app.engine.status.diagnostics import Verdict
 from app.engine.status.live import LIVE, Live
+from app.engine.status.monitor import monitor_if_set_up
 from app.engine.status.overview import Health, Overview
 from app.engine.store_data import StoreData
 from app.engine.supervisor import Command, Supervisor
@@ -67,8 +68,9 @@ class Service:
         self._observers: list[Callable[[], None]] = []
         self._active = ActiveSettings(home, self.keys, self.clock, self._changed)
         restarter = Restarter(self.keys, self.clock, rng or random.Random(), self._changed)
+        monitor = partial(monitor_if_set_up, self.keys, self.overview, self.clock)
         self._supervisor = Supervisor(
-            self.instance, self._active, restarter, self.clock, self._changed
+            self.instance, self._active, restarter, monitor, self.clock, self._changed
         )
 
     # Running
@@ -176,6 +178,8 @@ class Service:
                 live.paused_until,
                 journal.views.unfinished(),
                 journal.views.last_success(),
+                journal.views.last_day_sent(),
+                journal.views.waiting_since(),
             )
         except JournalError as error:
             return Overview(settings.store, [standing(error.problem)])
@@ -190,6 +194,9 @@ class Service:
         self, settings: Settings, ably_key: str | None, api_key: str | None
     ) -> Verdict:
         return await diagnostics.check_ably(settings, ably_key, api_key)
+
+    async def check_monitor(self, settings: Settings, ping_url: str | None) -> Verdict:
+        return await diagnostics.check_monitor(settings, ping_url)
 
     async def write_bundle(self, file: Path) -> None:
         # Checking also reads the keys, by which the bundle knows what to hide.

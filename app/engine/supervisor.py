@@ -5,7 +5,7 @@ Any other process writes to the same journal, and sends a command to the one tha
 
 import asyncio
 import contextlib
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from enum import StrEnum
 
 from app.core.clock import Clock
@@ -36,6 +36,7 @@ class Supervisor:
         instance: Instance,
         active: ActiveSettings,
         restarter: Restarter,
+        monitor: Callable[[], Coroutine[None, None, None]],
         clock: Clock,
         on_change: Callable[[], None],
     ) -> None:
@@ -43,6 +44,7 @@ class Supervisor:
         self._instance = instance
         self._active = active
         self._restarter = restarter
+        self._monitor = monitor
         self._clock = clock
         self._on_change = on_change
         self._running: Store | None = None
@@ -95,12 +97,17 @@ class Supervisor:
             self._restart.clear()
             store = self._running = self._active.store
             async with asyncio.TaskGroup() as tasks:
-                work = store and tasks.create_task(self._restarter.run(store, resident=resident))
+                work: list[asyncio.Task[None]] = []
+                if store:
+                    work.append(tasks.create_task(self._restarter.run(store, resident=resident)))
+                # Even with no store, since settings that cannot be read are news to the owner.
+                if resident:
+                    work.append(tasks.create_task(self._monitor()))
                 while not self._restart.is_set():
                     await self._clock.wait(self._restart, SECONDS_BETWEEN_LOOKS_AT_CONFIG)
                     self._follow_settings()
-                if work:
-                    work.cancel()
+                for task in work:
+                    task.cancel()
             if store:
                 store.journal.close()
 

@@ -151,7 +151,8 @@ def _settings_of(table: Mapping[str, Any], folder: Path) -> Settings:
     if settings.sales and settings.buys and read_same_rows(settings.sales, settings.buys):
         raise SettingsError(
             "Sales and buys would read the same rows, so sales would be stored as buys.",
-            "Give each its own file, folder or query. Neither folder may be inside the other.",
+            "Give each its own file, folder or query, with neither folder inside the other. "
+            "For one list of items, choose a different date column for each.",
         )
     return settings
 

@@ -209,6 +209,14 @@ class Views:
         )
         return None if at is None else float(at)
 
+    def last_day_sent(self) -> date | None:
+        query = "SELECT day FROM sent WHERE kind = ? AND state = 'sent' ORDER BY day DESC LIMIT 1"
+        return _day(max(self._file.value(query, [kind]) or "" for kind in DataType))
+
+    def waiting_since(self) -> float | None:
+        since = self._file.value("SELECT min(since) FROM jobs WHERE latest AND state = 'waiting'")
+        return None if since is None else float(since)
+
 
 def _day(text: str | None) -> date | None:
     return date.fromisoformat(text) if text else None

@@ -1,4 +1,4 @@
-"""Tests of the settings, keys, server, Ably and sources, for a person who is setting up."""
+"""Tests of the settings, keys, server, Ably, monitor and sources, for whoever sets up."""
 
 import contextlib
 from collections.abc import AsyncGenerator, Iterator
@@ -11,7 +11,9 @@ from app.core.readings import DataType, Survey
 from app.core.settings import Settings
 from app.core.text import count, plain
 from app.engine.active_settings import ActiveSettings
+from app.engine.status.monitor import try_monitor
 from app.engine.store_clock import clock_problem
+from app.system.config import password_problem
 from app.system.home import Home
 from app.system.keys import Key, Keys
 from app.system.threads import in_thread
@@ -56,6 +58,13 @@ async def check_ably(settings: Settings, ably_key: str | None, api_key: str | No
     return Verdict("Live requests", f"Ably lets this PC listen on {settings.store}.", problem)
 
 
+async def check_monitor(settings: Settings, ping_url: str | None) -> Verdict:
+    if not ping_url:
+        return Verdict("Monitor", "No Healthchecks ping URL is set.", off=True)
+    problem = await try_monitor(ping_url, settings.store)
+    return Verdict("Monitor", "Healthchecks recorded a test, which changes no alert.", problem)
+
+
 async def check_all(
     active: ActiveSettings, home: Home, keys: Keys
 ) -> AsyncGenerator[Verdict, None]:
@@ -67,17 +76,18 @@ async def check_all(
     settings = data.settings
     none = Problem(Cause.SETTINGS, "No source is set up.", "Set up sales, buys or the daily close.")
     detail = f"{home.config} is for {settings.store}, in the time zone {data.zone}."
-    yield Verdict("Settings", detail, None if data.sources else none)
+    yield Verdict("Settings", detail, password_problem(settings) if data.sources else none)
 
     try:
         journal.views.unfinished()
     except AppError as error:
         yield Verdict("Journal", problem=error.problem)
 
-    api_key = ably_key = None
+    api_key = ably_key = ping_url = None
     try:
         api_key = await in_thread(partial(keys.get, Key.API))
         ably_key = await in_thread(partial(keys.get, Key.ABLY))
+        ping_url = await in_thread(partial(keys.get, Key.MONITOR))
         yield Verdict("Keys", "The API key is in the keyring.", None if api_key else NO_KEY)
     except AppError as error:
         yield Verdict("Keys", problem=error.problem)
@@ -86,6 +96,7 @@ async def check_all(
     else:
         yield Verdict("BuyerKiosk", "Not tried, for want of an API key.", off=True)
     yield await check_ably(settings, ably_key, api_key)
+    yield await check_monitor(settings, ping_url)
 
     surveys = await data.surveys()
     for kind in DataType:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import date
 from enum import StrEnum
 
 from app.core.link import LinkState
@@ -26,6 +27,10 @@ class Overview:
     paused_until: float | None = None
     unfinished: Mapping[State, int] = field(default_factory=dict)
     last_success: float | None = None
+    # The newest day that the server has accepted from this app.
+    last_day_sent: date | None = None
+    # When the upload that has been tried again for longest first failed.
+    waiting_since: float | None = None
 
     @property
     def health(self) -> Health:

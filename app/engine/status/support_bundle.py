@@ -1,8 +1,8 @@
 """Files that a person hands to someone else: a request as CSV, and the support bundle."""
 
 import csv
+import json
 import platform
-import re
 import zipfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
@@ -72,8 +72,8 @@ async def write(
     except AppError as error:
         lines.append(str(error))
     # The checked settings, and not the file, whose comments may hold anything.
-    settings = store.data.settings.model_dump_json(indent=2) if store else "null"
-    settings = re.sub(r'("auth_url": "[^?"]*)\?.*"', r'\1?[hidden]"', settings)
+    table = store.data.settings.for_support() if store else None
+    settings = json.dumps(table, indent=2, ensure_ascii=False)
 
     def write_zip() -> None:
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as bundle:

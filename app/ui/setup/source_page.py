@@ -73,11 +73,9 @@ class SourcePage(Page):
 
     async def check(self) -> None:
         await self.draft.require_consent(Key.ODBC, self._settings())
-        if self.kind is DataType.BUYS and _same_rows(self.draft.settings("sales", "buys")):
-            raise SettingsError(
-                "Sales and Buys have the same source, so every row would be sent as both.",
-                "Give each its own, or choose a different Date column for each.",
-            )
+        if self.kind is DataType.BUYS:
+            # Raises SettingsError if the two would read the same rows.
+            self.draft.settings("sales", "buys")
 
     def trial(self, *, asked: bool) -> Coroutine[Any, Any, None] | None:
         return self._read(asked) if self.location.values() else None
@@ -144,11 +142,3 @@ class SourcePage(Page):
         found = f"Found {count(len(days), 'day')}, {span_text(min(days), max(days))}."
         shown = f" These rows are from {plain(sample.file, 60)}." if source.path else ""
         self.status.say(found + shown, Tone.GOOD)
-
-
-def _same_rows(settings: Settings) -> bool:
-    """One list of items may hold both types, if it has a date for each."""
-    both = [source for source in (settings.sales, settings.buys) if source]
-    locations = {(s.path, s.sqlite, s.odbc, *(s.query or "").split()) for s in both}
-    dates = {s.columns.get("date") for s in both} - {None}
-    return len(both) == 2 and len(locations) == 1 and len(dates) < 2
