@@ -27,7 +27,8 @@ def may_be_data(unfit: Table, tables: Sequence[Table], dates: Dates) -> bool:
 def drop_repeats(tables: Sequence[Table]) -> list[Table]:
     """Empties each sheet that is a copy or an extract of another, and returns those."""
     dropped = []
-    for table in reversed(tables):
+    # Equal closes may be two registers', which their own reader decides.
+    for table in reversed([table for table in tables if table.layout.itemized]):
         if any(other is not table and _repeats(table, other) for other in tables):
             table.rows_by_day = {}
             dropped.append(table)

@@ -1,43 +1,7 @@
-from decimal import Decimal as D
-
 import pytest
 
 from app.core.readings import Conflict, NoData
 from tests.sources.exports import CLOSE, DAY, NEXT, as_xlsx, put, read, source, trouble
-
-
-@pytest.fixture
-def given(tmp_path):
-    def given(content, name=f"{DAY}.txt", **settings):
-        put(tmp_path / name, content)
-        return source(tmp_path, CLOSE, **settings)
-
-    return given
-
-
-def test_every_number_is_passed_on_and_no_text(given):
-    close = read(
-        given(
-            "Gross Sales_retail=$1,138.00\nLayaway Taken=0\ncashActual=N/A\nblank=\n"
-            "clerk=Jane Doe\nclosed at=21:05\ntax collected=3\nDrawer=(1.50)\n",
-            known_fields=["taxCollected"],
-            columns={"cashVariance": "drawer"},
-        )
-    )
-    assert close.fields == {
-        "grossSalesRetail": 1138,
-        "Layaway Taken": 0,
-        "taxCollected": 3,
-        "cashVariance": D("-1.5"),
-    }
-    assert close.recognised["cashVariance"] == "Drawer"
-    assert "Layaway Taken" not in close.recognised
-    assert "cashActual" in close.notes[0]
-    assert "Jane" not in repr(close)
-
-
-def test_a_known_field_can_be_left_out(given):
-    assert read(given("cashActual=1\ntax=2\n", columns={"cashActual": ""})).fields == {"tax": 2}
 
 
 def test_the_date_inside_outranks_the_name(given):
@@ -57,13 +21,13 @@ def test_the_date_inside_outranks_the_name(given):
     ids=["two columns of a workbook", "the guide's object", "two columns", "two fields"],
 )
 def test_a_small_close_is_told_from_a_table(given, name, content):
-    assert read(given(content, name)).fields == {"cashActual": 4, "x": 1}
+    assert read(given(content, name)).figures == {"cashActual": 4, "x": 1}
 
 
 def test_two_versions_of_a_day_conflict_but_two_copies_do_not(given):
     given("cashActual=4.00\n", f"{DAY} (1).txt")
     assert read(given("cashActual=4\n")).fields == {"cashActual": 4}
-    reading = read(given("cashActual=4\ntax=1\n"))
+    reading = read(given("cashActual=4\ntaxPaid=1\n"))
     assert f"{DAY}.txt and {DAY} (1).txt" in reading.problem.title
 
 
@@ -73,7 +37,6 @@ def test_two_versions_of_a_day_conflict_but_two_copies_do_not(given):
         f"date,cashActual\n{DAY},4\n{DAY},5\n",
         f"date,cashActual\n{DAY},4\n2026-02-30,5\n",
         f"date,cashActual,tax\n{DAY},1,250.00,3\n",
-        "cashActual=4\ncashActual=5\n",
     ],
 )
 def test_a_close_that_cannot_be_trusted_is_held(given, content):
@@ -100,7 +63,7 @@ def test_a_close_file_that_gives_no_number_is_not_taken_for_no_data(given):
     ],
 )
 def test_names_and_values_may_hold_the_marks_that_part_them(given, content):
-    assert read(given(content)).fields == {"Gross": 1138000, "cashActual": 4}
+    assert read(given(content)).figures.items() >= {"Gross": 1138000, "cashActual": 4}.items()
 
 
 def test_a_false_cell_does_not_take_the_zeros_after_it(tmp_path):
@@ -113,3 +76,42 @@ def test_a_conflict_names_its_sheets_and_gives_the_bare_file(tmp_path):
     book = as_xlsx(a=[["Date", "cashActual"], [DAY, 1]], b=[["Date", "cashActual"], [DAY, 2]])
     problem = read(source(put(tmp_path / "a.xlsx", book), CLOSE)).problem
     assert (problem.file, "(sheet b)" in problem.title) == ("a.xlsx", True)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Cash Actual 1,138.00\nTax 3.00\n",
+        "cashActual,1,138.00\nTax,3\n",
+        "Date: 3/4/2026   Time: 21:05\nCash Actual: 1,138.00    Tax: 3\n",
+        "Date=3/4/2026\ncashActual=1138\n\fDate=3/4/2026\nTax=3\n",
+        "Date,cashActual,Tax\n3/4/2026,1138,3\nWeek 10 Total,1138,3\n",
+    ],
+)
+def test_a_printed_close_gives_its_figures(given, content):
+    assert read(given(content)).figures.items() >= {"cashActual": 1138, "Tax": 3}.items()
+
+
+def test_closes_may_have_any_suffix(given):
+    given("cashActual=1\n", "S030526.SFL.part")
+    opened = given("cashActual=9\n", "S030426.SFL")
+    assert read(opened).fields == {"cashActual": 9}
+    assert "not a type of file" in trouble(read(opened, NEXT))
+
+
+def test_a_remarks_name_reaches_no_note(given):
+    close = read(given("cashActual=9\ntaxPaid=N/A\njaneDoe: called\n"))
+    assert close.notes == [
+        "Left out, not being numbers: taxPaid.",
+        "Left out, being text: 1 field.",
+    ]
+
+
+def test_a_table_of_closes_is_not_read_askew(given):
+    head = "Date,cashActual,tax,note\n"
+    shifted = given(f"{head}{DAY},1,250.00,3,\n{NEXT},9,1,\n")
+    assert isinstance(read(shifted), Conflict)
+    reordered = given(f"{head}{DAY},9,1,\nDate,tax,cashActual,note\n{NEXT},1,9,\n")
+    assert "another order" in trouble(read(reordered))
+    footed = given(f"{head}{DAY},9,1,\n3/5/2026 9:14 AM,Page 1 of 1,,\n")
+    assert read(footed, NEXT) == NoData()

@@ -31,4 +31,4 @@ def test_a_close_with_no_date_is_a_total_only_if_it_adds_up(given, rows, held):
         assert isinstance(reading, Conflict)
         assert "date is blank" in reading.problem.title
     else:
-        assert reading.fields == {"cashActual": 5, "tax": 1}
+        assert reading.figures == {"cashActual": 5, "tax": 1}

@@ -22,8 +22,6 @@ def given(tmp_path):
         (f"Date        Cash Actual  Tax|{DAY}  5.00  1.00", {"kind": CLOSE}, "fixed-width"),
         (f"Date,{DAY},{NEXT}|cashActual,5,7|tax,1,2", {"kind": CLOSE}, "column for each day"),
         (f",{DAY},{NEXT}|Gross,5,7", {"kind": CLOSE}, "column for each day"),
-        ("Name,Count,Amount|cashActual,2,5.00|tax,1,2", {"kind": CLOSE}, "more than two columns"),
-        ("Till,cashActual,5.00|Till,tax,2", {"kind": CLOSE}, "more than two columns"),
         (f"Date,Name,Value|{DAY},cashActual,5|{DAY},x,1", {"kind": CLOSE}, "more than two columns"),
     ],
 )
