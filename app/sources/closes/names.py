@@ -13,6 +13,10 @@ _NEEDS_SECTION = re.compile(
 )
 
 
+def needs_section(label: str) -> bool:
+    return bool(_NEEDS_SECTION.fullmatch(header_key(label)))
+
+
 @dataclass(frozen=True, slots=True)
 class FigureName:
     label: str
@@ -55,8 +59,4 @@ class NameIndex:
         """The name to offer for the settings."""
         name = self.names[column]
         unique = self._by_key.get(header_key(name.label)) == {column}
-        return (
-            name.label
-            if unique and not _NEEDS_SECTION.fullmatch(header_key(name.label))
-            else str(name)
-        )
+        return name.label if unique and not needs_section(name.label) else str(name)

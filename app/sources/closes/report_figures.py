@@ -45,6 +45,8 @@ def figures_of(entry: Entry, titles: Sequence[str], order: Order) -> list[tuple[
     """
     label, values = entry.label, _separate(entry.values)
     if len(values) == 1:
+        if text(values[0])[:1].isalpha() and (count := _COUNT.fullmatch(text(values[0]))):
+            return [(f"{label} count", count[1].replace(",", ""))]
         if _EITHER.fullmatch(text(values[0])) and order in (Order.COUNT_FIRST, Order.MIXED):
             return [(label, text(values[0]).replace(" ", " / "))]
         return [(label, values[0])]

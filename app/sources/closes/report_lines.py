@@ -30,6 +30,7 @@ _GAP = re.compile(
 # A sign or a currency symbol that is printed in a column of its own: "$   12.50", "12.50  CR".
 _LOOSE_PREFIX = re.compile(r"(?<!\w)([($\u00a3\u00a5\u20a0-\u20bf]|(?<=  )-|USD|CAD) +(?=[-($\d])")
 _LOOSE_SUFFIX = re.compile(r"(?<=\d) +(?=(CR|DR|USD|CAD|[-)%\u20ac])(  |$))")
+_LOOSE_COUNT_WORD = re.compile(rf"(?<=  )({COUNT_WORD}):? +(?=\d+(  |$))", re.IGNORECASE)
 _STARTS_AS_VALUE = re.compile(rf"[^\w\s]{{0,3}}\d|{COUNT_WORD} ?\d+$", re.IGNORECASE)
 _AMOUNT = r"[^\w\s]{0,3}\d[\d,.']*[.,]\d\d(?![\d.,/%])|[-(]?[$\u00a3\u20a0-\u20bf]-?\d"
 _AMOUNT_AFTER_SPACE = re.compile(rf"(?<=\S) (?={_AMOUNT})")
@@ -168,6 +169,7 @@ def _from_print(line: str, dates: Dates) -> list[ReportLine]:
     if dated := _dated(line, dates):
         return [dated]
     line = _with_signs_attached(line)
+    line = _LOOSE_COUNT_WORD.sub(r"\1 ", line)
     ends_open = re.search(r"[^= ] ?=$|\.\.$", line)
     line = line.rstrip(_FRAME + ":")
     gaps = list(_GAP.finditer(line))

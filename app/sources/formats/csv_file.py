@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, BinaryIO
 from app.sources.errors import CutOffError, EmptyError, ReadError, TooBigError, check_size
 from app.sources.formats.encoding import encoding_of
 from app.sources.formats.sheets import BATCH_ROWS, HEAD_ROWS, SMALL_FILE, Grid, Row, Sheet, fetch
+from app.sources.shared_open import open_shared, read_shared
 from app.sources.tables.cells import is_number, is_total
 
 if TYPE_CHECKING:
@@ -36,7 +37,7 @@ def open_text(path: Path, score: Callable[[Row], int]) -> Sheet:
     size = check_size(path, LARGEST_FILE)
     if size > SMALL_FILE:
         return TextSheet(path, None, score)
-    sheet = TextSheet(path, path.read_bytes(), score)
+    sheet = TextSheet(path, read_shared(path), score)
     rows = list(chain.from_iterable(sheet.batches()))
     # The last row is the end marker that `_lines` adds.
     return Grid(rows[:-1], delimiter=sheet.delimiter)
@@ -109,7 +110,7 @@ class TextSheet:
             return list(self._reader(map(bytes.decode, found, repeat(self._encoding))))
 
     def _open(self) -> BinaryIO:
-        return self._path.open("rb") if self._content is None else io.BytesIO(self._content)
+        return open_shared(self._path) if self._content is None else io.BytesIO(self._content)
 
     def _reader(self, lines: Iterable[str]) -> "Reader":
         return csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True)

@@ -1,19 +1,20 @@
 """dBase and FoxPro tables. They stay on disk, and a day's records are fetched by their offsets."""
 
-import struct
 from array import array
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
-from dbfread import DBF, FieldParser
-
-from app.sources.errors import CutOffError, check_size
+from app.sources.errors import ReadError, check_size
+from app.sources.formats.dbf_header import NULL_FLAGS_TYPE, DbfField, read_header
+from app.sources.formats.dbf_values import Parser, decode, parser_of
 from app.sources.formats.sheets import BATCH_ROWS, HEAD_ROWS, Row, fetch
+from app.sources.shared_open import open_shared
 
 LARGEST_FILE = 2 << 30
-_WRITTEN = "CVNFD"
-_BINARY = "I+OYBT@"
+_DELETED = ord("*")
+_OFFSETS_AT_ONCE = 100_000
 
 
 class DbaseSheet:
@@ -23,25 +24,24 @@ class DbaseSheet:
     weight = 0
 
     def __init__(self, path: Path) -> None:
-        size = check_size(path, LARGEST_FILE)
-        table = DBF(str(path), ignorecase=False, ignore_missing_memofile=True)
-        start, length = table.header.headerlen, table.header.recordlen
-        end = start + length * table.header.numrecords
-        if size < end:
-            raise CutOffError
+        check_size(path, LARGEST_FILE)
+        with open_shared(path) as file:
+            header = read_header(file)
         self._path = path
-        # A table that names no code page was written in the PC's own.
-        self._encoding = "cp1252" if table.encoding == "ascii" else table.encoding
-        self._parser = FieldParser(table)
-        self._fields = [field for field in table.fields if _is_read(field)]
-        shape = "".join(f"{f.length}{'s' if _is_read(f) else 'x'}" for f in table.fields)
-        self._record = struct.Struct(f"=c{shape}")
-        self._headers = [field.name for field in self._fields]
+        parsers = ((field, parser_of(field, header)) for field in header.fields)
+        self._columns = [(field, parser) for field, parser in parsers if parser]
+        if not self._columns:
+            raise ReadError("has only memo or binary fields")
+        self._flags = next((f.span for f in header.fields if f.type == NULL_FLAGS_TYPE), None)
+        self._headers = [decode(header.encoding, field.name) for field, _ in self._columns]
         # Row 0 stands for the headers.
+        self._count = header.record_count + 1
+        start, length = header.records_start, header.record_length
+        offsets = range(start, start + length * self._count, length)
         self.offsets: array[int] | None = array("I", [start])
-        for first in range(start, end + 1, length * 100_000):
-            self.offsets.extend(range(first, min(first + length * 100_000, end + 1), length))
-        self._count = table.header.numrecords + 1
+        # In parts, so that no one call keeps the interpreter from the window's thread for long.
+        for first in range(0, len(offsets), _OFFSETS_AT_ONCE):
+            self.offsets.extend(offsets[first : first + _OFFSETS_AT_ONCE])
         self.head: Sequence[Row] = [self._headers, *self.pick(range(1, self._count)[:HEAD_ROWS])]
 
     def batches(self) -> Iterator[Sequence[Row]]:
@@ -49,22 +49,27 @@ class DbaseSheet:
         for first in range(1, self._count, BATCH_ROWS):
             yield self.pick(range(first, min(first + BATCH_ROWS, self._count)))
 
-    def pick(self, rows: Sequence[int]) -> Sequence[Row]:
+    def pick(self, rows: Sequence[int], columns: Sequence[int] | None = None) -> Sequence[Row]:
+        """A deleted record is an empty row. With `columns`, a row has only those."""
         assert self.offsets
-        with self._path.open("rb") as file:
-            records = list(map(self._record.unpack_from, fetch(file, self.offsets, rows)))
-        if not records:
-            return []
-        marks, *columns = zip(*records, strict=True)
-        values = zip(*map(self._values, self._fields, columns), strict=True)
-        return [() if mark == b"*" else row for mark, row in zip(marks, values, strict=True)]
-
-    def _values(self, field: Any, column: Iterable[bytes]) -> list[Any]:
-        if field.type in _BINARY:
-            return [self._parser.parse(field, cell) for cell in column]
-        return [cell.strip(b" \0").decode(self._encoding, "replace") for cell in column]
+        with open_shared(self._path) as file:
+            records = list(fetch(file, self.offsets, rows))
+        flags = [int.from_bytes(r[self._flags], "little") for r in records] if self._flags else []
+        chosen = self._columns if columns is None else [self._columns[n] for n in columns]
+        values = zip(*(_column(records, flags, *column) for column in chosen), strict=True)
+        return [() if r[0] == _DELETED else row for r, row in zip(records, values, strict=True)]
 
 
-def _is_read(field: Any) -> bool:
-    # A B field is a number in FoxPro, and a memo of another length in dBase.
-    return field.type in _WRITTEN + _BINARY and (field.type != "B" or field.length == 8)
+def _column(records: list[bytes], flags: list[int], field: DbfField, parse: Parser) -> list[Any]:
+    cells = list(map(itemgetter(field.span), records))
+    if field.short_bit:
+        # A value that does not fill its field has its length in the last byte.
+        cells = [
+            cell[: cell[-1]] if flag & field.short_bit else cell
+            for cell, flag in zip(cells, flags, strict=True)
+        ]
+    parsed = {cell: parse(cell) for cell in set(cells)}
+    values = list(map(parsed.__getitem__, cells))
+    if field.null_bit:
+        return [None if f & field.null_bit else v for v, f in zip(values, flags, strict=True)]
+    return values

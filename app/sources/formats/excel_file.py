@@ -5,11 +5,12 @@ import zipfile
 from pathlib import Path
 from typing import IO, Any
 
-from python_calamine import CalamineError, CalamineWorkbook, CellError, PasswordError, SheetTypeEnum
+from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum
 
 from app.sources.errors import ReadError, TooBigError, check_size
 from app.sources.formats.excel_formulas import column_number, unsaved_cells
 from app.sources.formats.sheets import Grid, Sheet
+from app.sources.shared_open import open_shared, read_shared
 from app.sources.tables.cells import UNSAVED
 
 LARGEST_FILE = 100 << 20
@@ -18,33 +19,44 @@ MOST_CELLS = 10_000_000
 # The library allocates every cell between a sheet's corners, and aborts the process if it cannot.
 _MOST_CELLS_SPANNED = 30_000_000
 _ZIP, _OLE = b"PK\3\4", b"\xd0\xcf\x11\xe0"
+# An .xlsx with a password is a stream of this name inside an OLE file.
+_ENCRYPTED_XLSX = "EncryptedPackage".encode("utf-16-le")
+# An .xls with one has a FilePass record after its first record, or after a WriteProtect there.
+_ENCRYPTED_XLS = re.compile(rb"\x09\x08\x10\0\0\x06\x05\0.{12}(\x86\0\0\0)?\x2f\0", re.DOTALL)
 _FAR_COLUMN = re.compile(rb' r="([A-Z]{2,3})\d+"[^>/]*>')
 _ROW = re.compile(rb'row r="(\d+)"')
 
 
 def is_workbook(path: Path) -> bool:
-    with path.open("rb") as file:
+    with open_shared(path) as file:
         return file.read(4) in (_ZIP, _OLE)
 
 
 def open_workbook(path: Path) -> list[Sheet]:
     check_size(path, LARGEST_FILE)
     try:
-        with path.open("rb") as file:
+        with open_shared(path) as file:
             archive = zipfile.ZipFile(file) if file.read(4) == _ZIP else None
             if archive:
                 _check_unpacked(archive)
             file.seek(0)
             with CalamineWorkbook.from_filelike(file) as workbook:
                 return _sheets(workbook, archive)
-    except PasswordError:
-        raise ReadError("is protected by a password", "Save it without one.") from None
     except BaseException as error:
         # A panic in the Rust library is not an Exception, and its class cannot be imported.
         panicked = type(error).__name__ == "PanicException"
         if panicked or isinstance(error, CalamineError | zipfile.BadZipFile | EOFError):
+            if _is_encrypted(read_shared(path)):
+                raise ReadError("is protected by a password", "Save it without one.") from None
             raise ReadError("is not a whole workbook: it is cut off or damaged") from None
         raise
+
+
+def _is_encrypted(content: bytes) -> bool:
+    """Given a file object, the library reports a password only as an unknown format."""
+    if not content.startswith(_OLE):
+        return False
+    return _ENCRYPTED_XLSX in content or bool(_ENCRYPTED_XLS.search(content))
 
 
 def _sheets(workbook: CalamineWorkbook, archive: zipfile.ZipFile | None) -> list[Sheet]:

@@ -11,16 +11,18 @@ from typing import Any
 from app.sources.errors import CutOffError, EmptyError, ReadError, TooBigError, check_size
 from app.sources.formats.encoding import encoding_of
 from app.sources.formats.sheets import Grid, Row
+from app.sources.shared_open import read_shared
 from app.sources.tables.headers import header_key
 
 LARGEST_FILE = 50 << 20
 MOST_NAMES = 2000
+MOST_ADDED_CELLS = 5_000_000
 _SPACE = re.compile(r"[\s\ufeff\x1a]*")
 
 
 def open_json(path: Path, score: Callable[[Row], int]) -> Grid:
     check_size(path, LARGEST_FILE)
-    content = path.read_bytes()
+    content = read_shared(path)
     documents = list(_documents(content.decode(encoding_of(io.BytesIO(content)))))
     if not documents:
         raise EmptyError
@@ -32,8 +34,16 @@ def open_json(path: Path, score: Callable[[Row], int]) -> Grid:
         names.update(dict.fromkeys(record))
         if len(names) > MOST_NAMES:
             raise TooBigError(f"its records have over {MOST_NAMES:,} different fields")
+    _check_cells(len(records) * len(names), sum(map(len, records)))
     rows = [[_cell(record.get(name)) for name in names] for record in records]
     return Grid([list(names), *rows], keyed=True)
+
+
+def _check_cells(cells: int, values: int) -> None:
+    """Every record gets a cell for every field, so a small file can make a huge table."""
+    if cells - values > MOST_ADDED_CELLS:
+        why = f"its records differ so much that a table of them has {cells:,} cells"
+        raise TooBigError(why, "Export only records of one kind, or export it in parts.")
 
 
 def _documents(written: str) -> Iterator[Any]:
@@ -71,6 +81,7 @@ def _records(document: Any, score: Callable[[Row], int]) -> list[Any]:
             inside = [record for record in lists[0] if isinstance(record, dict)]
             own = any(header_key(name) in ("date", "closingdate") for r in inside[:1] for name in r)
             if inside and len(inside) == len(lists[0]):
+                _check_cells(len(inside) * len(dated), 0)
                 return inside if own else [dated | record for record in inside]
             if not lists[0]:
                 return []

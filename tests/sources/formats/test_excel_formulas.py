@@ -52,7 +52,8 @@ def test_a_formula_is_read_by_its_result_and_needs_none_where_it_is_not_read(giv
 
 
 @pytest.mark.parametrize(
-    "rows", [[["Date", "cashActual", "tax"], [DAY, "=1+2", 2]], [["Date", DAY], ["tax", "=1+2"]]]
+    "rows",
+    [[["Date", "cashActual", "tax"], [DAY, "=1+2", 2]], [["Date", DAY], ["taxPaid", "=1+2"]]],
 )
 def test_a_formula_with_no_saved_result_holds_a_close(given, rows):
     assert "no saved result" in read(given(as_xlsx(a=rows), "a.xlsx", kind=CLOSE)).problem.title
