@@ -33,6 +33,7 @@ class DbaseSheet:
         if not self._columns:
             raise ReadError("has only memo or binary fields")
         self._flags = next((f.span for f in header.fields if f.type == NULL_FLAGS_TYPE), None)
+        self.logical_columns = {n for n, (f, _) in enumerate(self._columns) if f.type == "L"}
         self._headers = [decode(header.encoding, field.name) for field, _ in self._columns]
         # Row 0 stands for the headers.
         self._count = header.record_count + 1
