@@ -9,14 +9,19 @@ from typing import Any
 from app.sources.closes.report_lines import COUNT_WORD, Entry
 from app.sources.tables.cells import UNSAVED, is_number, text
 
+# Between the values of a line that has no one amount.
+SEVERAL = " / "
 _COUNT = re.compile(
-    rf"[(\[]?(?:{COUNT_WORD}:? ?)?(\d{{1,3}}(?:,\d{{3}})?|\d{{1,5}})(?: ?x| [a-z]+)?[)\]]?",
+    rf"[(\[]?(?:{COUNT_WORD}:? ?)?(\d{{1,3}}(?:,\d{{3}})?|\d{{1,5}})"
+    r"(?: ?x|(?:\.000)? [a-z]+)?[)\]]?",
     re.IGNORECASE,
 )
 _COUNT_TITLE = re.compile(rf"(.* )?{COUNT_WORD}( of .*| sold)?", re.IGNORECASE)
 _RATE = re.compile(r"\(?@? ?-?[\d.,]+ ?%\)?")
 # "329.13 (12)" and "12 $329.13": two figures with only one space between them.
-_AMOUNT_THEN_COUNT = re.compile(r"(\S*\d[.,]\d\d\S?|\S*[$\u00a3\u20ac]\S+)(?: /|,)? (\S*\d.*)")
+_AMOUNT_THEN  # Between the values of a line that has no one amount.
+SEVERAL = " / "
+_COUNT = re.compile(r"(\S*\d[.,]\d\d\S?|\S*[$\u00a3\u20ac]\S+)(?: /|,)? (\S*\d.*)")
 _COUNT_THEN_AMOUNT = re.compile(r"(.*\d\S?|\d+ [a-z]+)(?: /)? (\S*\d[.,]\d\d\S?)")
 # Twelve sales for 329.13, or twelve thousand and more.
 _EITHER = re.compile(r"\d{1,3} \d{3}[.,]\d\d")
@@ -48,7 +53,7 @@ def figures_of(entry: Entry, titles: Sequence[str], order: Order) -> list[tuple[
         if text(values[0])[:1].isalpha() and (count := _COUNT.fullmatch(text(values[0]))):
             return [(f"{label} count", count[1].replace(",", ""))]
         if _EITHER.fullmatch(text(values[0])) and order in (Order.COUNT_FIRST, Order.MIXED):
-            return [(label, text(values[0]).replace(" ", " / "))]
+            return [(label, text(values[0]).replace(" ", SEVERAL))]
         return [(label, values[0])]
     if UNSAVED in values:
         return [(label, UNSAVED)]
@@ -59,8 +64,8 @@ def figures_of(entry: Entry, titles: Sequence[str], order: Order) -> list[tuple[
         for title, value in zip(titles[-len(values) :], values, strict=True)
         if not (_RATE.fullmatch(text(value)) or "%" in title) and re.search(r"\d", text(value))
     ]
-    # A word such as SHORT or CR beside an amount may change its sign.
-    worded = any(re.fullmatch(r"[a-z]{2,}\W*", text(value), re.IGNORECASE) for value in values)
+    # A dash, or a word such as SHORT, beside an amount may change its sign.
+    worded = any(re.fullmatch(r"[a-z]{2,}\W*|-", text(value), re.IGNORECASE) for value in values)
     counted = _count_column(columns, order)
     found = []
     if counted is not None and (count := _COUNT.fullmatch(text(columns[counted][1]))):
@@ -70,7 +75,7 @@ def figures_of(entry: Entry, titles: Sequence[str], order: Order) -> list[tuple[
         return [(label, columns[0][1]), *found]
     for n, (title, value) in enumerate(columns if len(columns) > 1 else (), 1):
         found.append((f"{label} {title or f'column {n}'}", value))
-    return [(label, " / ".join(map(text, values))), *found]
+    return [(label, SEVERAL.join(map(text, values))), *found]
 
 
 def _separate(values: Sequence[Any]) -> list[Any]:

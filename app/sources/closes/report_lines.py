@@ -24,14 +24,18 @@ _PRINTED = re.compile(r"\D \S*\d$")
 _FRAME = " \t\f|*=~_+[]<>" + "".join(map(chr, range(0x2500, 0x2580)))
 # Between a label and a value, or two values. A colon between digits belongs to a time.
 _GAP = re.compile(
-    r"(?:\s*(?:[=|\t\u2502\u2551]|(?<!\d):|:(?!\d)|(?: ?[.\u00b7]){2,}|\u2026+|_{2,}|-{2,}(?= )"
-    r"| - (?=.{0,4}\d))\s*|\s{2,})+"
+    r"(?:\s*(?:[=|\t\u2502\u2551]|(?<!\d):|:(?!\d)|(?: ?[.\u00b7]){2,}|\u2026+|_{2,}|-{2,}(?= ))"
+    r"\s*|\s{2,})+"
 )
 # A sign or a currency symbol that is printed in a column of its own: "$   12.50", "12.50  CR".
-_LOOSE_PREFIX = re.compile(r"(?<!\w)([($\u00a3\u00a5\u20a0-\u20bf]|(?<=  )-|USD|CAD) +(?=[-($\d])")
+_LOOSE_PREFIX = re.compile(r"(?<!\w)([($\u00a3\u00a5\u20a0-\u20bf]|USD|CAD) +(?=[-($\d])")
+_LOOSE_MINUS = re.compile(r"(?<=  |[:=.] )- (?=\$?\d)")
+_DASH_BEFORE_VALUE = re.compile(r"(?<=[^\s:=.]) - (?=[^\w\s]{0,3}\d[\d,./]*[-)]?$)")
+# Cash registers print a star or a dot where others print a currency sign.
+_STAR_BEFORE_AMOUNT = re.compile(r"[*\u2022](?=-?\d[\d,]*\.\d\d\b)")
 _LOOSE_SUFFIX = re.compile(r"(?<=\d) +(?=(CR|DR|USD|CAD|[-)%\u20ac])(  |$))")
 _LOOSE_COUNT_WORD = re.compile(rf"(?<=  )({COUNT_WORD}):? +(?=\d+(  |$))", re.IGNORECASE)
-_STARTS_AS_VALUE = re.compile(rf"[^\w\s]{{0,3}}\d|{COUNT_WORD} ?\d+$", re.IGNORECASE)
+_STARTS_AS_VALUE = re.compile(rf"[^\w\s]{{0,3}}\d|-$|{COUNT_WORD} ?\d+$", re.IGNORECASE)
 _AMOUNT = r"[^\w\s]{0,3}\d[\d,.']*[.,]\d\d(?![\d.,/%])|[-(]?[$\u00a3\u20a0-\u20bf]-?\d"
 _AMOUNT_AFTER_SPACE = re.compile(rf"(?<=\S) (?={_AMOUNT})")
 _NUMBER_AFTER_SPACE = re.compile(r"(\D*[^\W\d]\S*) #?(-?\d[\d,]*)")
@@ -68,12 +72,15 @@ def report_lines(rows: Sequence[Row], delimiter: str, dates: Dates) -> list[Repo
     in_cells = delimiter != "," or len(pairs) > len(printed)
     # Likewise "Gross,1,138.00" is one amount, unless the report has a column of counts.
     has_columns = delimiter != "," or 2 * sum(len(cells) > 2 for cells in pairs) > len(pairs) > 1
+    texts = [_as_printed(cells, delimiter) for cells in filled]
+    # The dash in "Over/Short - 1.50" is no minus if most lines have one. If few do, it may be:
+    # it then becomes a value of its own, which leaves the line without one plain amount.
+    dashed = sum(bool(_DASH_BEFORE_VALUE.search(line)) for line in texts)
+    dash = ": " if 2 * dashed > max(sum(map(labels.has_cents, texts)), 2) else "  -  "
 
     lines: list[ReportLine] = []
     found: list[ReportLine] = []
-    for cells in filled:
-        # Reading it as CSV took the space from after each comma between words.
-        written = re.sub(",(?=[A-Za-z])", ", ", (delimiter or " ").join(map(text, cells)))
+    for cells, written in zip(filled, texts, strict=True):
         if not cells or _COMMENT.match(written) or len(written) > _LONGEST_LINE:
             found = []
         elif found and _is_lone_amount(written):
@@ -83,9 +90,16 @@ def report_lines(rows: Sequence[Row], delimiter: str, dates: Dates) -> list[Repo
             found = _from_cells(cells if has_columns else _with_thousands_joined(cells), dates)
             has_columns |= any(isinstance(x, Heading) and len(x.columns) > 2 for x in found)
         else:
-            found = [line for part in _side_by_side(written) for line in _from_print(part, dates)]
+            parts = _side_by_side(_DASH_BEFORE_VALUE.sub(dash, written))
+            found = [line for part in parts for line in _from_print(part, dates)]
         lines += found
     return lines
+
+
+def _as_printed(cells: Row, delimiter: str) -> str:
+    line = _STAR_BEFORE_AMOUNT.sub("", (delimiter or " ").join(map(text, cells)))
+    # Reading it as CSV took the space from after each comma between words.
+    return re.sub(",(?=[A-Za-z])", ", ", line)
 
 
 def _may_be_cells(cells: Row) -> bool:
@@ -148,7 +162,7 @@ def _pieces(cell: Any) -> list[Any]:
 
 
 def _with_signs_attached(line: str) -> str:
-    return _LOOSE_SUFFIX.sub("", _LOOSE_PREFIX.sub(r"\1", line))
+    return _LOOSE_SUFFIX.sub("", _LOOSE_PREFIX.sub(r"\1", _LOOSE_MINUS.sub("-", line)))
 
 
 def _side_by_side(line: str) -> Iterator[str]:
@@ -201,7 +215,7 @@ def _dated(line: str, dates: Dates) -> Entry | None:
         if re.search(r"\d", label):
             break
         if _LETTER.search(label) and dates.is_date(value):
-            return Entry(label, [value])
+            return Entry(label.rstrip(" -"), [value])
     return None
 
 

@@ -11,6 +11,7 @@ from app.core.text import count, plain, some
 from app.sources.closes import labels
 from app.sources.closes.fields import Field, FieldChoice
 from app.sources.closes.names import NameIndex
+from app.sources.closes.report_figures import SEVERAL
 from app.sources.formats.sheets import Row, cell_of
 from app.sources.tables.cells import UNSAVED, Bad, text
 from app.sources.tables.dates import Dates
@@ -62,6 +63,9 @@ class SentFields:
             if isinstance(value, Decimal):
                 if field.recognised or abs(value) < _TOO_LARGE_FOR_TRADE:
                     self.values[field.name] = value
+            elif field.recognised and SEVERAL in text(cell):
+                why = f"{plain(self._index.shown[column], 60)} has more than one value on its line"
+                self._hold(why, CHOOSE_IT, Setting.COLUMN)
             elif self._is_meant_as_number(field, cell):
                 self._hold(f"{plain(self._index.shown[column], 60)} {value.why}", "Correct it.")
             elif field.recognised or _NO_VALUE.fullmatch(text(cell)):

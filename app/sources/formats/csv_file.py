@@ -147,11 +147,16 @@ class TextSheet:
         width = Counter(map(len, rows)).most_common(1)[0][0]
         for number, row in enumerate(rows, first):
             breaks = len(_LINE_BREAK.findall(",".join(row)))
-            if breaks and any(
-                _LINE_BREAK.search(cell)
-                and cell.count(self.delimiter) >= max(width - 1, 2)
-                and any(map(is_number, re.split(f"[\r\n{self.delimiter}]", cell)))
-                for cell in row
+            # The first row may be a title of several lines, with a date such as "Wed, Mar 4, 2026".
+            if (
+                breaks
+                and number > 1
+                and any(
+                    _LINE_BREAK.search(cell)
+                    and cell.count(self.delimiter) >= max(width - 1, 2)
+                    and any(map(is_number, re.split(f"[\r\n{self.delimiter}]", cell)))
+                    for cell in row
+                )
             ):
                 raise self._unclosed(f"in row {number}")
             yield breaks + 1

@@ -31,7 +31,7 @@ def sent(opened):
         "Gross Sales …… 1,240.50",
         "Gross Sales ______ 1,240.50",
         "Gross Sales ------ 1,240.50",
-        "Gross Sales - 1,240.50",
+        "Gross Sales      *1240.50",
         "Gross Sales 1,240.50",
         "Gross Sales $1,240.50",
         "Gross Sales\t1,240.50",
@@ -72,6 +72,7 @@ def test_a_label_is_parted_from_its_amount(given, line):
         "Gross Sales    1,240.50   Qty 71",
         "Gross Sales    1,240.50   Count: 71",
         "Gross Sales     QT  71\n     $1,240.50",
+        "Gross Sales    71.000 Q\n    *1240.50",
         "Gross Sales\t71\t1,240.50",
         "Gross Sales    71    1,240.50    100.0%",
     ],
@@ -96,6 +97,8 @@ def test_a_negative_amount_keeps_its_sign(given, gap, written):
         "Gross Sales   12   13",
         "Gross Sales   1,240.50   SHORT",
         "Gross Sales: 1,24O.50",
+        "Gross Sales - 1,240.50",
+        "Gross Sales   -   1,240.50",
         "Gross Sales: 1.240.50",
         "Gross Sales: about 1240",
         "Gross Sales   12 329.13\nCash   4   20.00",
@@ -129,6 +132,22 @@ def test_a_label_may_hold_colons_commas_and_digits(given, label, gap):
 )
 def test_a_report_gives_its_own_day(given, line):
     assert sent(given(f"{line}\nGross Sales  5.00\n", "z.txt", columns=GROSS))
+
+
+@pytest.mark.parametrize("gap", [": ", " ..... ", "     ", " = "])
+def test_a_minus_may_stand_a_space_from_its_amount(given, gap):
+    opened = given(f"Gross Sales{gap}9.00\nCash Variance{gap}- 1.50\n", columns=GROSS)
+    assert sent(opened)["cashVariance"] == D("-1.50")
+
+
+def test_a_dash_on_every_line_is_no_minus(given):
+    opened = given("Date - 3/4/2026\nGross Sales - 9.00\nCash Variance - -1.50\n", columns=GROSS)
+    assert sent(opened) == {"grossSalesRetail": 9, "cashVariance": D("-1.50")}
+
+
+def test_a_title_may_be_one_cell_of_several_lines(given):
+    content = '"Summary\nWednesday, March 4, 2026\nAll day", \nGross Sales,"$1,240.00"\nTax,$3.00\n'
+    assert sent(given(content, f"{DAY}.csv", columns=GROSS)) == {"grossSalesRetail": 1240}
 
 
 SUMMARY = [
