@@ -1,11 +1,12 @@
 """The files on a generated store's PC: its daily exports and the app's settings."""
 
 import csv
+import io
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime, time
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
 
 import tomlkit
@@ -20,32 +21,43 @@ FOLDERS = {SALES: "sales", BUYS: "buys", DAILY_CLOSE: "closes"}
 LINE_HEADERS = ("date", "code", "description", "quantity", "price", "cost", *ID_FIELDS)
 _EVENING = time(21, 30)
 
+Sections = dict[str, dict[str, Any]]
+
 
 def write_export(
     folder: Path, kind: str, day: date, headers: Iterable[str], rows: Iterable[Sequence[object]]
 ) -> None:
-    path = folder / FOLDERS[kind] / f"{FOLDERS[kind]}-{day}.csv"
-    with path.open("w", encoding="utf-8", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(headers)
-        writer.writerows(rows)
+    writer = csv.writer(content := io.StringIO())
+    writer.writerow(headers)
+    writer.writerows(rows)
+    write_text(folder, kind, day, ".csv", content.getvalue())
+
+
+def write_text(folder: Path, kind: str, day: date, suffix: str, content: str) -> None:
+    path = folder / FOLDERS[kind] / f"{FOLDERS[kind]}-{day}{suffix}"
+    path.write_bytes(content.encode())
     written = datetime.combine(day, _EVENING, ZoneInfo(TIMEZONE)).timestamp()
     os.utime(path, (written, written))
+
+
+def sections(folder: Path, more: Mapping[str, Mapping[str, Any]]) -> Sections:
+    """The three sources' tables of config.toml: each one's path, and `more` for its data type."""
+    return {
+        section: {"path": str(folder.resolve() / FOLDERS[kind]), **more.get(kind, {})}
+        for kind, section in ((SALES, "sales"), (BUYS, "buys"), (DAILY_CLOSE, "daily_close"))
+    }
 
 
 def write_config(
     home_folder: Path, server: "PracticeServer", exports_folder: Path, **settings: object
 ) -> Path:
     """Each of `settings` adds or replaces a top-level key or table. None leaves it out."""
-    exports = exports_folder.resolve()
     config = {
         "store": server.store,
         "base_url": server.base_url,
         "timezone": TIMEZONE,
         "ably": {"endpoint": server.ably.endpoint},
-        "sales": {"path": str(exports / FOLDERS[SALES])},
-        "buys": {"path": str(exports / FOLDERS[BUYS])},
-        "daily_close": {"path": str(exports / FOLDERS[DAILY_CLOSE])},
+        **sections(exports_folder, {}),
         **settings,
     }
     home_folder.mkdir(parents=True, exist_ok=True)

@@ -40,15 +40,7 @@ class GeneratedStore:
         for name in FOLDERS.values():
             (folder / name).mkdir(parents=True, exist_ok=True)
         for day in self.open_days if days is None else set(days).intersection(self.open_days):
-            sales, buys, text = self.sales(day), self.buys(day), str(day)
-            close = self._close(day, sales, buys)
-            write_export(
-                folder, SALES, day, [*LINE_HEADERS, "buyDate"], ((text, *s) for s in sales)
-            )
-            write_export(folder, BUYS, day, LINE_HEADERS, ((text, *buy[:-1]) for buy in buys))
-            write_export(
-                folder, DAILY_CLOSE, day, ["closingDate", *close], [(text, *close.values())]
-            )
+            self._write_day(folder, day)
 
     def expected(self, kind: str, day: date) -> list[Row]:
         """What `ServerData.rows` should give once the day has been sent."""
@@ -82,6 +74,13 @@ class GeneratedStore:
             for day in sorted({*self.open_days, *db.days(kind)} if chosen is None else chosen)
             for difference in compare(self.expected(kind, day), db.rows(kind, day))
         ]
+
+    def _write_day(self, folder: Path, day: date) -> None:
+        sales, buys, text = self.sales(day), self.buys(day), str(day)
+        close = self._close(day, sales, buys)
+        write_export(folder, SALES, day, [*LINE_HEADERS, "buyDate"], ((text, *s) for s in sales))
+        write_export(folder, BUYS, day, LINE_HEADERS, ((text, *buy[:-1]) for buy in buys))
+        write_export(folder, DAILY_CLOSE, day, ["closingDate", *close], [(text, *close.values())])
 
     def _dice(self, kind: str, day: date) -> Random:
         return Random(f"{self.random_seed} {kind} {day}")

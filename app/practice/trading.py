@@ -16,12 +16,12 @@ class Line(NamedTuple):
     quantity: int
     price: Decimal
     cost: Decimal
-    dept: int
-    cat: int
-    sub_cat: int
+    dept: int | None
+    cat: int | None
+    sub_cat: int | None
     # A number for a sale, a label such as "M" for a buy, and None for what has no size.
     size: int | str | None
-    brand: int
+    brand: int | None
     buy_date: date | None
 
 
@@ -34,14 +34,14 @@ _ITEMS = (
 )
 _UNSIZED_DEPT = 4
 _BRANDS = ("Northway", "Maple & Main", "Café Rue", "Tidewater", "O'Dell", "Juniper", "Redline")
-_COLOURS = ("black", "navy", "olive", "cream", "grey", "red")
+_COLORS = ("black", "navy", "olive", "cream", "gray", "red")
 _SIZES = ("XS", "S", "M", "L", "XL")
 # New goods, whose one code is rung up many times a day.
 _STOCK = (("SOCKS", "Ankle socks", 299), ("TOTE", "Canvas tote", 199), ("CLIP", "Hair clip", 149))
 _BY_WEEKDAY = (0.8, 0.75, 0.8, 0.9, 1.2, 1.55, 1.0)
 _BY_MONTH = (0.8, 0.85, 1.0, 1.05, 1.0, 0.95, 1.0, 1.25, 1.05, 1.05, 0.95, 1.05)
 _FLOAT = Decimal("200.00")
-_TAX = Decimal("0.0825")
+TAX_RATE = Decimal("0.0825")
 
 
 def is_holiday(day: date) -> bool:
@@ -58,19 +58,19 @@ def _dollars(pennies: int) -> Decimal:
 
 
 @cache
-def _catalogue(selling: bool) -> Sequence[tuple[object, ...]]:
+def _catalog(selling: bool) -> Sequence[tuple[object, ...]]:
     """Every used item, as the fields of a line between its code and its buy date."""
     dice = Random(0)
     items = []
     for dept, kinds in enumerate(_ITEMS, 1):
         for cat, (name, usual) in enumerate(kinds, dept * 10 + 1):
             for brand, maker in enumerate(_BRANDS, 1):
-                for sub, colour in enumerate(_COLOURS, cat * 10 + 1):
+                for sub, color in enumerate(_COLORS, cat * 10 + 1):
                     price = round(usual * dice.uniform(0.7, 1.5)) * 100 - dice.choice((0, 1, 50))
                     cost = round(price * dice.uniform(0.25, 0.4))
                     rank = dice.randrange(len(_SIZES))
                     size = None if dept == _UNSIZED_DEPT else rank + 1 if selling else _SIZES[rank]
-                    described = f"{maker} {name.lower()}, {colour}"
+                    described = f"{maker} {name.lower()}, {color}"
                     amounts = _dollars(price), _dollars(cost)
                     items.append((described, 1, *amounts, dept, cat, sub, size, brand))
     return items
@@ -81,7 +81,7 @@ def lines(day: date, count: int, selling: bool, repeats: bool, dice: Random) -> 
     # A tag holds the day of the buy and a serial number, behind a leading zero.
     ages = range(3, 120) if selling else [0]
     tags = [(f"0{(d := day - timedelta(age)).toordinal() % 10000:04}", d) for age in ages]
-    items, bought = dice.choices(_catalogue(selling), k=count), dice.choices(tags, k=count)
+    items, bought = dice.choices(_catalog(selling), k=count), dice.choices(tags, k=count)
     made = [
         Line._make((f"{tag}{serial:05}", *item, buy_date))
         for serial, item, (tag, buy_date) in zip(
@@ -119,7 +119,7 @@ def close(sales: Sequence[Line], buys: Sequence[Line], dice: Random) -> dict[str
     digital = cents(paid * dice.choice((0, 10, 20, 30)) / 100)
     gift_card = cents(paid * dice.choice((0, 0, 5, 15)) / 100)
     cash = paid - digital - gift_card
-    tax = cents(retail * _TAX)
+    tax = cents(retail * TAX_RATE)
     expected = _FLOAT + cents((retail + tax) * dice.randint(30, 45) / 100) - cash
     variance = _dollars(dice.choice((0, 0, 0, dice.randint(-300, 200))))
     return {
