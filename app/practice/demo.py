@@ -14,6 +14,7 @@ from app.core.text import count
 from app.engine.service import Views
 from app.practice.contract import TYPES
 from app.practice.daily_job import Message
+from app.practice.register_store import RegisterStore
 from app.practice.scene import Scene, set_the_scene
 from app.practice.server import PracticeServer
 from app.practice.server_data import Status
@@ -85,11 +86,19 @@ class Demo:
 async def stage(folder: Path, *, delay: float = 0) -> AsyncIterator[Demo]:
     """A server with gaps, a store that can fill them, and a home that is set up for both."""
     today = Clock().today(ZoneInfo(TIMEZONE))
-    store = generate_store(today - timedelta(1))
-    store.write_csv(folder / "exports")
+    store = RegisterStore.of(generate_store(today - timedelta(1)))
+    exports = folder / "exports"
+    store.write_csv(exports)
     async with PracticeServer(delay=delay) as server:
         # Left on, the app's own check would fill some gaps before the server could ask.
-        write_config(folder, server, folder / "exports", auto_catchup=False, replace_existing=True)
+        write_config(
+            folder,
+            server,
+            exports,
+            auto_catchup=False,
+            replace_existing=True,
+            **store.settings(exports),
+        )
         keys = MemoryKeys({Key.API: server.api_key, Key.ABLY: server.ably.key})
         yield Demo(Home(folder), keys, server, store, set_the_scene(server, store, today), today)
 

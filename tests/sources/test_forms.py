@@ -8,6 +8,7 @@ from random import Random
 
 import pytest
 
+from tests.sources import exports
 from tests.sources.exports import (
     BUYS,
     CLOSE,
@@ -20,7 +21,6 @@ from tests.sources.exports import (
     as_xlsx,
     put,
     put_sqlite,
-    uploads,
 )
 
 DAYS = [date(2026, 2, 27) + timedelta(n) for n in (0, 1, 2, 4, 5, 15)]
@@ -39,7 +39,7 @@ def table(kind):
 
     if kind is CLOSE:
         rows = [[day, money(), -money(), 40, Decimal(0)] for day in DAYS]
-        return [["date", "cashActual", "TAX", "ITEMS", "TIPS"], *rows]
+        return [["date", "GROSS", "cashActual", "ITEMS", "TIPS"], *rows]
     rows = [
         [day, code, random.choice(NAMES), random.choice([1, 1, 2, -1]), money(), money()]
         + [random.randrange(50) for _ in IDS]
@@ -134,6 +134,13 @@ FORMS = {
         for form in ("%m/%d/%Y", "%m/%d/%y 9:05 PM", "%d-%b-%y", "%B %d, %Y", "%Y-%m-%d 23:59:59")
     },
 }
+
+
+def uploads(kind, days, **settings):
+    if kind is CLOSE:
+        columns = {"grossSalesRetail": "GROSS", "grossSalesNumber": "ITEMS", "tipsPaid": "TIPS"}
+        settings["columns"] = columns
+    return exports.uploads(kind, days, **settings)
 
 
 def clean(kind, tmp_path):

@@ -19,9 +19,7 @@ _COUNT = re.compile(
 _COUNT_TITLE = re.compile(rf"(.* )?{COUNT_WORD}( of .*| sold)?", re.IGNORECASE)
 _RATE = re.compile(r"\(?@? ?-?[\d.,]+ ?%\)?")
 # "329.13 (12)" and "12 $329.13": two figures with only one space between them.
-_AMOUNT_THEN  # Between the values of a line that has no one amount.
-SEVERAL = " / "
-_COUNT = re.compile(r"(\S*\d[.,]\d\d\S?|\S*[$\u00a3\u20ac]\S+)(?: /|,)? (\S*\d.*)")
+_AMOUNT_THEN_COUNT = re.compile(r"(\S*\d[.,]\d\d\S?|\S*[$\u00a3\u20ac]\S+)(?: /|,)? (\S*\d.*)")
 _COUNT_THEN_AMOUNT = re.compile(r"(.*\d\S?|\d+ [a-z]+)(?: /)? (\S*\d[.,]\d\d\S?)")
 # Twelve sales for 329.13, or twelve thousand and more.
 _EITHER = re.compile(r"\d{1,3} \d{3}[.,]\d\d")
