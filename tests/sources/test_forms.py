@@ -81,7 +81,7 @@ def report(rows):
 
 def renamed(rows):
     if len(rows[0]) < len(IDS) + 2:
-        return [["Closing Date", "CASH_ACTUAL", *rows[0][2:]], *rows[1:]]
+        return [["Closing Date", "Gross", "CASH_ACTUAL", *rows[0][3:]], *rows[1:]]
     head = USUAL if "buyDate" in rows[0] else ["Buy Date", *USUAL[1:-1]]
     return [head, *rows[1:]]
 
