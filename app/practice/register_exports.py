@@ -34,7 +34,7 @@ SETTINGS: Mapping[str, Mapping[str, Any]] = {
     SALES: {
         "no_code": "skip",
         "check_against": "Net Sales",
-        "columns": {"price": "Price", "price_total": "", "discount": "Discount"},
+        "columns": {"discount": "Discount"},
         "marks": {"Type": {"Sale": "count", "Return": "return", "Void": "skip"}},
     },
     BUYS: {"check_against": "BUYS / Total", "columns": {"cost": "Offer"}},

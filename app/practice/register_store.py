@@ -13,9 +13,7 @@ from app.practice.register import TicketLine, ring_up
 from app.practice.store import GeneratedStore
 from app.practice.trading import Line
 
-_NOT_EXPORTED: dict[str, Any] = dict.fromkeys(
-    ("dept", "cat", "sub_cat", "size", "brand", "buy_date")
-)
+_NO_IDS: dict[str, Any] = dict.fromkeys(("dept", "cat", "sub_cat", "size", "brand"))
 
 
 @dataclass(frozen=True)
@@ -32,13 +30,13 @@ class RegisterStore(GeneratedStore):
 
     def sales(self, day: date) -> list[Line]:
         return [
-            line.item._replace(price=line.item.price - line.discount_each, **_NOT_EXPORTED)
+            line.item._replace(price=line.item.price - line.discount_each, buy_date=None, **_NO_IDS)
             for line in self.tickets(day)
             if line.counts
         ]
 
     def buys(self, day: date) -> list[Line]:
-        return [line._replace(**_NOT_EXPORTED) for line in super().buys(day)]
+        return [line._replace(**_NO_IDS) for line in super().buys(day)]
 
     def close(self, day: date) -> dict[str, Decimal | int]:
         if not (close := super().close(day)):

@@ -33,9 +33,11 @@ def test_its_settings_give_the_expected_rows(settings, kind):
         assert isinstance(records, list), records
         sent = [json.loads(record, parse_float=Decimal) for record in records]
         expected = STORE.expected(kind.value, day)
-        dates = ("closingDate", "buyDate")
-        assert {frozenset((k, v) for k, v in row.items() if k not in dates) for row in sent} == {
-            frozenset((k, v) for k, v in row.items() if v is not None) for row in expected
+        assert {
+            frozenset((k, v) for k, v in row.items() if k != "closingDate") for row in sent
+        } == {
+            frozenset((k, str(v) if k == "buyDate" else v) for k, v in row.items() if v is not None)
+            for row in expected
         }
 
 
