@@ -24,6 +24,7 @@ from app.sources.tables.unsupported_layouts import fixed_width
 
 class CloseReader:
     any_suffix = True
+    equal_files_are_copies = False
 
     def __init__(self, settings: CloseSettings, dates: Dates) -> None:
         self.dates = dates

@@ -45,12 +45,13 @@ class DayReader:
             return Unreadable(problem)
         files = sorted(self.scan.files_of(day), key=lambda f: (len(f.file.name), f.file.name))
         sizes = Counter(file.size for file, _ in files)
+        drops_copies = self._reader.files_add_up and self._reader.equal_files_are_copies
         found, seen = {}, set()
         for indexed in files:
             file = indexed.file
             try:
                 # Where files add up, a copy under any name would double its register's sales.
-                if self._reader.files_add_up and sizes[file.size] > 1:
+                if drops_copies and sizes[file.size] > 1:
                     if (digest := self._digest(file)) in seen:
                         continue
                     seen.add(digest)

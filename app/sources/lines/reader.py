@@ -17,6 +17,7 @@ from app.sources.tables.unsupported_layouts import fixed_width
 
 class LineReader:
     any_suffix = False
+    equal_files_are_copies = True
 
     def __init__(self, kind: DataType, settings: LineSettings, dates: Dates) -> None:
         self.dates = dates

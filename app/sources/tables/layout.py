@@ -73,6 +73,9 @@ class Reader(Protocol):
     dates: Dates
     # Whether a day's files add up (one for each register), as against repeating each other.
     files_add_up: bool
+    # Whether two files with the same bytes are sure to be one export. Two registers' closes can be
+    # the same, and their reader tells them apart.
+    equal_files_are_copies: bool
     # Whether its files may have any suffix, or none, as a POS's own reports do.
     any_suffix: bool
 

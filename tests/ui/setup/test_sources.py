@@ -116,7 +116,7 @@ async def test_a_close_is_matched_and_any_field_can_be_renamed(source, export, h
     assert page.status.tone is not Tone.GOOD
     choose(page.columns.boxes["grossSalesRetail"], "Takings")
     await passes(page)
-    assert page.totals.figures.text() == "2 figures  ·  gross sales 120.50"
+    assert page.totals.figures.text() == "1 figure  ·  gross sales 120.50"
     reveal(page.columns.more)
     type_in(page.columns.new_name, "taxCollected")
     click(page.columns.add)
