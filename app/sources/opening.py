@@ -34,6 +34,7 @@ def open_source(
         reader = CloseReader(settings, dates)
     else:
         reader = LineReader(kind, settings, dates)
+    query = (settings.query or "").strip()
     if settings.path is not None:
         indexed_by = settings.model_dump_json(
             include={"path", "date_order", "columns", "known_fields"}
@@ -46,9 +47,9 @@ def open_source(
     if settings.sqlite is not None:
         from app.sources.sql.sqlite import SqliteDatabase
 
-        return QuerySource(SqliteDatabase(settings.sqlite), settings.query or "", reader)
+        return QuerySource(SqliteDatabase(settings.sqlite), query, reader, clock)
 
     from app.sources.sql.odbc import OdbcDatabase
 
     odbc = OdbcDatabase(settings.odbc or "", password, zone, clock)
-    return QuerySource(odbc, settings.query or "", reader)
+    return QuerySource(odbc, query, reader, clock)

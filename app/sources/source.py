@@ -41,5 +41,8 @@ class Source(Protocol):
     def sample(self) -> Sample:
         """A few of the newest rows and their mapping, even if the mapping is incomplete."""
 
+    def excerpts(self, most_rows: int) -> Sequence[Excerpt]:
+        """The newest rows as they stand, in whole days where possible. Raises SourceError."""
+
     def release(self) -> None:
         """Free what is held in memory between reads. This call never blocks."""

@@ -1,4 +1,4 @@
-"""What SQLite and ODBC have in common. Their calls raise ReadError."""
+"""What SQLite, ODBC and tables of files have in common. Their calls raise ReadError."""
 
 import re
 from collections.abc import Generator, Sequence
@@ -10,12 +10,16 @@ from app.sources.errors import ReadError
 from app.sources.formats.sheets import Row
 
 TIMEOUT = 60
+# What a problem's title calls the source.
+SUBJECT = "The query"
 
 ColumnType = Literal["date", "text", "number"]
 Batches = Generator[Sequence[Row], None, None]
 
 
 class Session(Protocol):
+    # The integrator's SELECT.
+    select: str
     # SQLite keeps any value in any column, whatever type a driver claims for it.
     is_sqlite: bool
     # Whether each value is forced into its column's claimed type, so that 2.5 may come as 2.
@@ -30,10 +34,14 @@ class Session(Protocol):
 
 
 class PosDatabase(Protocol):
-    def session(self) -> AbstractContextManager[Session]: ...
+    def session(self, select: str) -> AbstractContextManager[Session]:
+        """What was read in it counts only if it ends without an error."""
 
-    def stamp(self) -> str:
+    def stamp(self, select: str) -> str:
         """Changes when the data may have."""
+
+    def release(self) -> None:
+        """Frees what is held in memory between sessions, without blocking."""
 
 
 class BusyError(ReadError):

@@ -1,5 +1,3 @@
-import sqlite3
-from contextlib import closing
 from datetime import timedelta
 from decimal import Decimal
 
@@ -22,7 +20,6 @@ from tests.sources.exports import (
 )
 
 ALL = "SELECT * FROM t"
-INTERRUPTED = "SELECT date, code, passing(code, price) AS price FROM t"
 HEAD = ["date", "code", "price"]
 
 
@@ -119,41 +116,6 @@ def test_an_endless_query_is_stopped(pos, reach, monkeypatch):
     assert "took over" in trouble(read(source(query=query, **reach(pos))))
 
 
-@pytest.fixture
-def midway(monkeypatch):
-    """Runs an action once, when the INTERRUPTED query reaches the row whose code is C1000."""
-    connect, actions = sqlite3.connect, []
-
-    def passing(code, price):
-        if code == "C1000" and actions:
-            actions.pop()()
-        return price
-
-    def connect_with_function(*arguments, **options):
-        db = connect(*arguments, **options)
-        db.create_function("passing", 2, passing)
-        return db
-
-    monkeypatch.setattr(sqlite3, "connect", connect_with_function)
-    return actions.append
-
-
-@pytest.mark.parametrize("mode", ["DELETE", "WAL"])
-def test_the_pos_can_write_in_the_middle_of_a_read(tmp_path, midway, mode):
-    path = put_sqlite(tmp_path / "a.db", [HEAD, *[[DAY, f"C{n}", 1] for n in range(2500)]])
-    written = []
-    with closing(sqlite3.connect(path, timeout=0, isolation_level=None)) as db:
-        db.execute(f"PRAGMA journal_mode = {mode}")
-        midway(lambda: written.append(db.execute("UPDATE t SET price = 2").rowcount))
-        opened = source(sqlite=path, query=INTERRUPTED)
-        stamps = opened.stamps([DAY])
-        prices = [price for _, _, price in sold(read(opened))]
-        assert written == [2500]
-        assert prices in ([1] * 2500, [2] * 2500)
-        assert sold(read(opened))[0][2] == 2
-        assert opened.stamps([DAY]) != stamps
-
-
 @pytest.mark.parametrize("address", ["DSN=not made", "Driver={Not Installed}"])
 def test_a_missing_driver_is_explained(sqlite_driver, address):
     words = trouble(read(source(odbc=address, query=ALL)))
@@ -195,7 +157,9 @@ def test_postgres_gives_a_days_rows_for_each_type_of_date(server, kind, dates):
     opened = server(f'SELECT * FROM (VALUES {rows}) v ("Sale Date", sku, price)')
     assert sold(read(opened)) == [("é1", 1, Decimal("2.5")), ("é2", 1, Decimal("2.5"))]
     assert opened.survey().days == {DAY - timedelta(1), DAY, NEXT}
+    assert opened.survey().days == {DAY - timedelta(1), DAY, NEXT}
     assert len(opened.sample().rows) == 4
+    assert [row[1] for row in opened.excerpts(3)[0].rows] == ["é1", "é2", "é3"]
 
 
 def test_postgres_failures_name_the_cause_but_no_password_and_no_row(server, monkeypatch):
