@@ -35,7 +35,7 @@ def open_source(
     else:
         reader = LineReader(kind, settings, dates)
     query = (settings.query or "").strip()
-    if settings.path is not None:
+    if settings.path is not None and not query:
         indexed_by = settings.model_dump_json(
             include={"path", "date_order", "columns", "known_fields"}
         )
@@ -43,6 +43,11 @@ def open_source(
         return FolderSource(settings.path, settings, reader, index_cache, clock)
 
     from app.sources.sql.query_source import QuerySource
+
+    if settings.path is not None:
+        from app.sources.sql.files.database import FileDatabase
+
+        return QuerySource(FileDatabase(settings.path, reader, clock), query, reader, clock)
 
     if settings.sqlite is not None:
         from app.sources.sql.sqlite import SqliteDatabase
