@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 
-from app.core.errors import Problem
+from app.core.errors import Cause, Problem
 from app.core.outcomes import Outcome, State
 from app.core.readings import DataType
 from app.core.request import BOUNDARY
@@ -31,7 +31,9 @@ def table(jobs: Sequence[JobView], *, dry_run: bool) -> Iterator[str]:
         # One dead share or bad date troubles many days, and is told under the first.
         troubles = [part for part in (outcome.problem, *outcome.bad) if part and part not in told]
         told.update(troubles)
-        yield from (f"    {remark}" for remark in (*troubles, *outcome.notes))
+        yield from (
+            f"    {remark}" for remark in (*troubles, *_comparison(outcome), *outcome.notes)
+        )
     yield ""
     for kind, totals in _sums(jobs).items():
         yield _ROW.format("Total", kind.label, *_figures(kind, totals), "").rstrip()
@@ -56,11 +58,18 @@ def _outcome(outcome: Outcome) -> dict[str, object]:
         **asdict(outcome.totals or Totals()),
         "problem": problem_json(outcome.problem),
         "notes": outcome.notes,
+        "close": asdict(outcome.comparison) if outcome.comparison else None,
         "bad_lines": [
             {"file": line.file, "row": line.row, "code": line.code, "reason": line.reason}
             for line in outcome.bad
         ],
     }
+
+
+def _comparison(outcome: Outcome) -> list[str]:
+    """A day that is held for it has it as its problem."""
+    told = outcome.problem and outcome.problem.cause is Cause.DIFFERS_FROM_CLOSE
+    return [str(outcome.comparison)] if outcome.comparison and not told else []
 
 
 def _sums(jobs: Sequence[JobView]) -> dict[DataType, Totals]:

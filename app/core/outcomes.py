@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from app.core.errors import Problem
+from app.core.questions import Asked
 from app.core.readings import BadLine
 from app.core.reconcile import Comparison
 from app.core.totals import Totals
@@ -18,6 +19,7 @@ class State(StrEnum):
     FAILED = "failed"
     NO_SOURCE = "no_source"
     CANCELLED = "cancelled"
+    WITHDRAWN = "withdrawn"  # it was proved missing, but no longer is
     NO_DATA = "no_data"
     SENT = "sent"
 
@@ -35,6 +37,7 @@ _LABELS = {
     State.FAILED: "Failed",
     State.NO_SOURCE: "Not set up",
     State.CANCELLED: "Cancelled",
+    State.WITHDRAWN: "No longer missing",
     State.NO_DATA: "No data",
     State.SENT: "Sent",
 }
@@ -42,9 +45,9 @@ _LABELS = {
 OPEN = frozenset({State.QUEUED, State.WAITING, State.DAY_OPEN})
 TROUBLED = frozenset({State.HELD, State.PARTIAL, State.FAILED})
 UNFINISHED = OPEN | TROUBLED
-COMPLETE = frozenset({State.SENT, State.NO_DATA})
+COMPLETE = frozenset({State.SENT, State.NO_DATA, State.WITHDRAWN})
 
-# How long a late export or a correction is still sent unasked.
+# For how long after a day had no data its export is still looked for.
 WATCHED_DAYS = 14
 
 
@@ -59,3 +62,15 @@ class Outcome:
     digest: str = ""
     # The day against its close, where there is one to compare with.
     comparison: Comparison | None = None
+    # The same as `digest`, of the codes, quantities and amounts alone.
+    figures_digest: str = ""
+    questions: tuple[Asked, ...] = ()
+    # Some codes are this app's own, so they would add to another program's rows.
+    made_up_codes: bool = False
+    # Of a held day: some codes with leading zeros, by which to tell if a spreadsheet strips them.
+    zero_codes: tuple[str, ...] = ()
+
+    @property
+    def is_vouched(self) -> bool:
+        """Whether the register's close shows that the day is whole."""
+        return self.comparison is not None and self.comparison.vouches

@@ -1,21 +1,43 @@
 """From a day's reading to what is sent, or to the reason why nothing is."""
 
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from hashlib import sha256
 
-from app.core import wire
+from app.core import holds, reconcile, resending, wire
 from app.core.combine import Combined, code_key, combine
-from app.core.errors import Cause, Problem
+from app.core.errors import Problem
 from app.core.outcomes import Outcome, State
+from app.core.questions import Asked, Question
 from app.core.readings import BadLine, Close, Conflict, DataType, Lines, NoData, Reading, Unreadable
+from app.core.reconcile import CloseCheck
+from app.core.resending import Extent, SentDay
 from app.core.settings import CloseSettings, LineSettings
-from app.core.text import count, some
+from app.core.text import some
 from app.core.totals import Totals
 
-SERVER_CLOSE_FIELDS = 113
+# Raise it whenever a release reads the same data into other records. Days that were sent under
+# another number are then shown to a person, and not sent again unasked.
+READING_VERSION = 2
+_SERVER_STYLE = re.compile(r"[a-z][a-z0-9]*([A-Z][a-z0-9]*)+")
+
+
+@dataclass(frozen=True, slots=True)
+class DayOptions:
+    """What, besides the store's data, decides how a day is prepared."""
+
+    sent: SentDay = SentDay()  # noqa: RUF009
+    send_valid: bool = False
+    # The digest of the day as it was when a person chose to send it anyway.
+    approved: str = ""
+    by_person: bool = False
+    # A person asked for the day before it had ended, so it is not expected to be whole.
+    still_open: bool = False
+    # A close would go over another program's, and nobody has agreed to that.
+    replaces_unconfirmed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +48,10 @@ class Upload:
     outcome: Outcome
     # The codes, or the close's fields, that the server then holds from this app.
     names: list[str]
+    extent: Extent = Extent()  # noqa: RUF009
+
+
+NEW_DAY = DayOptions()
 
 
 def prepare(
@@ -33,123 +59,153 @@ def prepare(
     day: date,
     reading: Reading,
     settings: LineSettings | CloseSettings,
-    *,
-    sent_before: Collection[str] = (),
-    send_valid: bool = False,
-    approved: str = "",
-    replaces_unconfirmed: bool = False,
+    options: DayOptions = NEW_DAY,
+    check: CloseCheck | None = None,
 ) -> Upload | Outcome:
-    """`approved` is the digest of a day that a person chose to send although parts have gone."""
+    """`check` is given for a day of sales or buys that has a close."""
     match reading:
         case Unreadable(problem):
             return Outcome(State.WAITING, problem)
         case Conflict(problem):
             return Outcome(State.HELD, problem, digest=_digest([problem.title]))
         case NoData():
-            kept = "What this PC sent for the day before stays on BuyerKiosk."
-            return Outcome(State.NO_DATA, notes=(kept,) if sent_before else ())
+            return _no_data(kind, day, options, check)
         case Close():
-            return _close(day, reading, sent_before, approved, replaces_unconfirmed)
+            return _close(day, reading, options)
         case Lines():
             assert isinstance(settings, LineSettings)
-            combined = combine(
-                kind,
-                day,
-                reading,
-                ignore_codes=settings.ignore_codes,
-                combine_lines=settings.combine_lines,
+            return _lines(
+                kind, day, reading, combined(kind, day, reading, settings), options, check
             )
-            return _lines(kind, day, reading, combined, sent_before, send_valid, approved)
+
+
+def combined(kind: DataType, day: date, lines: Lines, settings: LineSettings) -> Combined:
+    return combine(
+        kind, day, lines, ignore_codes=settings.ignore_codes, combine_lines=settings.combine_lines
+    )
 
 
 def outcome_of(prepared: Upload | Outcome) -> Outcome:
     return prepared.outcome if isinstance(prepared, Upload) else prepared
 
 
+def _no_data(kind: DataType, day: date, options: DayOptions, check: CloseCheck | None) -> Outcome:
+    if options.sent.names:
+        kept = "What this PC sent for the day before stays on BuyerKiosk."
+        return Outcome(State.NO_DATA, notes=(kept,))
+    if check and not options.still_open and (problem := holds.missing_export(kind, day, check)):
+        return Outcome(State.HELD, problem, digest=_digest([problem.cause]))
+    return Outcome(State.NO_DATA)
+
+
 def _lines(
     kind: DataType,
     day: date,
-    reading: Lines,
-    combined: Combined,
-    sent_before: Collection[str],
-    send_valid: bool,
-    approved: str,
+    lines: Lines,
+    result: Combined,
+    options: DayOptions,
+    check: CloseCheck | None,
 ) -> Upload | Outcome:
-    records, notes = wire.encode_records(kind, day, combined.records)
-    bad = combined.bad
-    outcome = Outcome(
+    records, notes = wire.encode_records(kind, day, result.records)
+    names = [record.first.code for record in result.records]
+    outcome = _outcome_of_lines(lines, result, records, notes)
+    if result.bad:
+        if not (options.send_valid and records):
+            return _held(outcome, holds.bad_lines(result.bad, lines.file), names)
+        partly = holds.only_valid_lines(result.bad, lines.file)
+        outcome = replace(outcome, state=State.PARTIAL, problem=partly)
+    elif check and check.standard and not options.still_open:
+        comparison = reconcile.compare(check.standard, result.totals, check.close)
+        outcome = replace(outcome, comparison=comparison)
+
+    sent = options.sent
+    absent = _absent(sent.names, names)
+    gone = [code for code in absent if not result.withholds(code)]
+    # Sending what the server already has from this app can do no harm.
+    unchanged = sent.outcome is not None and sent.outcome.digest == outcome.digest
+    if not unchanged and options.approved != outcome.digest:
+        smaller = resending.lost_only_its_ends(sent, lines, result.totals.lines)
+        if smaller and not outcome.is_vouched and not options.by_person:
+            return _what_was_sent_stands(sent)
+        problem = (
+            holds.zeros_lost(sent, names, lines.file)
+            or (None if options.still_open else holds.not_whole(outcome, lines, sent, smaller))
+            or (None if smaller else holds.codes_gone(gone, sent, lines.file))
+        )
+        if problem:
+            return _held(outcome, problem, names)
+
+    if gone:
+        records += [wire.encode_voided(kind, day, code) for code in gone]
+        note = f"Set to zero, being no longer in the store's data: {some(gone)}."
+        outcome = replace(outcome, notes=(*outcome.notes, note))
+    if not records:
+        return replace(outcome, state=State.NO_DATA)
+    return Upload(records, outcome, [*names, *filter(result.withholds, absent)], Extent.of(lines))
+
+
+def _outcome_of_lines(
+    lines: Lines, result: Combined, records: Sequence[str], notes: Sequence[str]
+) -> Outcome:
+    bad = tuple(BadLine(x.file, x.row, "", x.reason) if x.cells_shifted else x for x in result.bad)
+    figures = [f"{r.first.code} {r.quantity} {r.price!s} {r.cost!s}" for r in result.records]
+    return Outcome(
         State.SENT,
-        totals=combined.totals,
-        notes=(*reading.notes, *combined.notes, *notes),
-        bad=tuple(BadLine(x.file, x.row, "", x.reason) if x.cells_shifted else x for x in bad),
-        digest=_digest([*records, *(f"{line.code} {line.reason}" for line in bad)]),
+        totals=result.totals,
+        notes=(*lines.notes, *result.notes, *notes),
+        bad=bad,
+        digest=_digest([*records, *(f"{line.code} {line.reason}" for line in result.bad)]),
+        figures_digest=_digest(figures),
+        questions=_asked(bad),
+        made_up_codes=result.made_up_codes,
     )
-    spoiled = {code_key(line.code) for line in bad}
-    if bad:
-        mend = "Mend the export and the day goes by itself"
-        if not (send_valid and records):
-            title = f"{count(len(bad), 'line')} cannot be sent, so the whole day is held."
-            ignorable = ", or ignore a code" if any(line.code for line in outcome.bad) else ""
-            remedy = f"{mend}. You can also send the valid lines{ignorable}."
-            return _held(outcome, Problem(Cause.BAD_LINES, title, remedy, reading.file))
-        title = f"Only the valid lines go, which leaves out {count(len(spoiled), 'code')}."
-        problem = Problem(Cause.BAD_LINES, title, f"{mend}.", reading.file)
-        outcome = replace(outcome, state=State.PARTIAL, problem=problem)
-
-    names = [record.first.code for record in combined.records]
-    if sent_before:
-        before = {code_key(code): code for code in sent_before}
-        present = {code_key(code) for code in names}
-        absent = [code for key, code in before.items() if key not in present]
-        gone = [code for code in absent if not combined.withholds(code)]
-        if approved != outcome.digest and len(gone) > max(5, len(before) / 5):
-            title = f"{len(gone):,} of the {len(before):,} codes sent before are no longer there."
-            remedy = "Check that the export is whole. Sending anyway sets those codes to zero."
-            return _held(outcome, Problem(Cause.CODES_GONE, title, remedy, reading.file))
-        if gone:
-            records += [wire.encode_voided(kind, day, code) for code in gone]
-            note = f"Set to zero, being no longer in the store's data: {some(gone)}."
-            outcome = replace(outcome, notes=(*outcome.notes, note))
-        names += filter(combined.withholds, absent)
-    return Upload(records, outcome, names) if records else replace(outcome, state=State.NO_DATA)
 
 
-def _close(
-    day: date, close: Close, sent_before: Collection[str], approved: str, replaces_unconfirmed: bool
-) -> Upload | Outcome:
+def _asked(bad: Sequence[BadLine]) -> tuple[Asked, ...]:
+    amounts: dict[Question, list[Decimal]] = {}
+    for line in bad:
+        if line.question:
+            amounts.setdefault(line.question, []).append(line.amount or Decimal(0))
+    return tuple(Asked(asked, len(each), sum(each, Decimal(0))) for asked, each in amounts.items())
+
+
+def _absent(before: Collection[str], now: Collection[str]) -> list[str]:
+    present = set(map(code_key, now)) if before else set()
+    return [code for key, code in {code_key(c): c for c in before}.items() if key not in present]
+
+
+def _what_was_sent_stands(sent: SentDay) -> Outcome:
+    assert sent.outcome
+    note = "The export now has only part of this day, so what was sent before stands."
+    return replace(sent.outcome, notes=(note,))
+
+
+def _close(day: date, close: Close, options: DayOptions) -> Upload | Outcome:
     record = wire.encode_close(day, close.fields)
-    gross = close.fields.get("grossSalesRetail", Decimal(0))
+    gross = close.fields.get(reconcile.GROSS_SALES, Decimal(0))
     outcome = Outcome(
         State.SENT,
         totals=Totals(lines=1, records=len(close.fields), value=gross),
         notes=tuple(close.notes),
         digest=_digest([record]),
     )
-    if close.problem:
-        return _held(outcome, close.problem)
-    if not close.recognised.keys() & close.fields.keys():
-        title = "BuyerKiosk knows none of this close's fields, and would blank the day."
-        remedy = "Match its fields in Settings, or under [daily_close.columns]."
-        return _held(outcome, Problem(Cause.MAPPING, title, remedy, close.file or None))
-    # A field that went under the source's name, and has since been renamed, is still there.
-    renamed = {theirs for ours, theirs in close.recognised.items() if ours in close.fields}
-    gone = sorted(set(sent_before) - close.fields.keys() - renamed)
-    if gone and approved != outcome.digest:
-        title = f"This close lacks fields that were sent before: {some(gone)}."
-        remedy = "Check that it is whole. Sending anyway blanks those fields on BuyerKiosk."
-        return _held(outcome, Problem(Cause.FIELDS_GONE, title, remedy, close.file or None))
-    if replaces_unconfirmed and not sent_before and 2 * len(close.fields) < SERVER_CLOSE_FIELDS:
-        title = (
-            f"This close has {len(close.fields)} of BuyerKiosk's {SERVER_CLOSE_FIELDS} fields, "
-            "and would replace one that another program sent."
-        )
-        remedy = "Sending it blanks the other fields for that day. Confirm once to send them all."
-        return _held(outcome, Problem(Cause.UNCONFIRMED_MAPPING, title, remedy))
-    return Upload([record], outcome, list(close.fields))
+    # The server keeps only names in its own style, so losing any other blanks nothing. A field
+    # that went under the source's name, and has since been renamed, is still there.
+    kept = {
+        *close.fields,
+        *(name for ours, name in close.recognised.items() if ours in close.fields),
+    }
+    gone = sorted(filter(_SERVER_STYLE.fullmatch, {*options.sent.names} - kept))
+    replaces = options.replaces_unconfirmed and not options.sent.names
+    problem = close.problem
+    if not problem and options.approved != outcome.digest:
+        problem = holds.fields_gone(gone, close) or (holds.thin_close(close) if replaces else None)
+    return _held(outcome, problem) if problem else Upload([record], outcome, list(close.fields))
 
 
-def _held(outcome: Outcome, problem: Problem) -> Outcome:
-    return replace(outcome, state=State.HELD, problem=problem)
+def _held(outcome: Outcome, problem: Problem, codes: Collection[str] = ()) -> Outcome:
+    zero_codes = resending.zero_codes(codes)
+    return replace(outcome, state=State.HELD, problem=problem, zero_codes=zero_codes)
 
 
 def _digest(parts: list[str]) -> str:

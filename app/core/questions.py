@@ -1,6 +1,7 @@
 """A question about what some lines mean. It holds their days until the settings answer it."""
 
 from dataclasses import dataclass, field
+from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -48,3 +49,12 @@ class Question:
     answers: tuple[Answer, ...] = field(compare=False)
     # The cell's value, for a question about a mark.
     value: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Asked:
+    """A question, with how much of one day it concerns."""
+
+    question: Question
+    lines: int
+    amount: Decimal

@@ -108,6 +108,16 @@ class Agreement:
         return len(self.days) >= FEWEST_DAYS and self.agreeing >= _USUALLY * len(self.days)
 
 
+@dataclass(frozen=True, slots=True)
+class CloseCheck:
+    """What one day of sales or buys is checked against."""
+
+    close: Close
+    standard: Standard | None
+    # The first day that the lines' source has, if it has any.
+    first_day: date | None = None
+
+
 # Recent days that have both lines and a close.
 History = Mapping[date, tuple[Totals, Close]]
 
@@ -136,6 +146,13 @@ def compare(standard: Standard, totals: Totals, close: Close) -> Comparison | No
         under_half = ours < standard.usual_share * register / 2
         verdict = Verdict.SHORT if under_half else Verdict.PLAUSIBLE
     return Comparison(standard.figure, standard.measure, ours, register, verdict)
+
+
+def shows_trade(kind: DataType, check: CloseCheck) -> bool:
+    """Whether the close says that the day had sales, or buys."""
+    names = [check.standard.figure] if check.standard else []
+    names += [GROSS_SALES] if kind is DataType.SALES else []
+    return any(figure_of(check.close, name) for name in names)
 
 
 def agreement(standard: Standard, history: History) -> Agreement:

@@ -109,6 +109,20 @@ def manual_request(
     )
 
 
+def request_for_days(kind: DataType, days: Collection[date], why: str) -> Request:
+    """A person's request for just these days, which need not follow one another."""
+    first, last = min(days), max(days)
+    return Request(
+        new_id("manual"),
+        Origin.PERSON,
+        first,
+        last,
+        {kind: days},
+        notes=(why,),
+        purpose=Purpose.PERSON,
+    )
+
+
 def automatic_request(
     days: Mapping[DataType, Collection[date]],
     why: str,

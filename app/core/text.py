@@ -17,7 +17,7 @@ def count(number: int, noun: str) -> str:
 
 
 def money(amount: Decimal) -> str:
-    return f"{amount:,.2f}"
+    return f"{'-' if amount < 0 else ''}${abs(amount):,.2f}"
 
 
 def day_text(day: date) -> str:

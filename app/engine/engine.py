@@ -10,6 +10,7 @@ from app.core.link import LinkState
 from app.core.readings import DataType
 from app.core.request import Request
 from app.engine.catchup.gap_check import GapCheck
+from app.engine.catchup.sent_day_review import SentDayReview
 from app.engine.catchup.source_watcher import SourceWatcher
 from app.engine.inbox import Inbox
 from app.engine.journal.journal import Journal
@@ -66,7 +67,8 @@ class Engine:
         self._boundary = BoundaryWorker(
             data, journal.jobs, client, throttle, status, store_clock, rng
         )
-        self._watchers = [SourceWatcher(kind, data, journal.jobs, clock) for kind in data.sources]
+        self._watchers = [SourceWatcher(kind, data, journal, store_clock) for kind in data.sources]
+        self._review = SentDayReview(data, journal, store_clock)
 
     def pause(self, until: float | None) -> None:
         if until != self._status.current.paused_until:
@@ -76,6 +78,7 @@ class Engine:
     def check_now(self) -> None:
         self._try_everything_now()
         self._gap_check.now()
+        self._review.soon(asked=True)
 
     async def run(self, *, resident: bool) -> None:
         """An engine that is not `resident` only uploads: it serves one command, and then ends."""
@@ -90,7 +93,7 @@ class Engine:
         work = [self._boundary.run, *(worker.run for worker in self._workers)]
         if resident:
             work += [watcher.run for watcher in self._watchers]
-            work += [self._file_messages, self._keep_time, self._gap_check.run]
+            work += [self._file_messages, self._keep_time, self._gap_check.run, self._review.run]
         try:
             async with asyncio.TaskGroup() as tasks:
                 for run in work:
@@ -134,6 +137,7 @@ class Engine:
                 self._on_wake()
             if self._store_clock.today != day:
                 self._gap_check.soon()
+                self._review.soon()
             self._journal.look_again()
             # The journal may be a new one, if the last was damaged.
             self._status.publish()

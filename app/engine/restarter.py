@@ -13,7 +13,7 @@ from app.core.errors import AppError, Cause, JournalError, KeyStoreError, Proble
 from app.engine.active_settings import Store
 from app.engine.engine import Engine
 from app.engine.inbox import Inbox
-from app.engine.journal.jobs import outcome_json
+from app.engine.journal.outcome_json import outcome_json
 from app.engine.status.live import LIVE, Live
 from app.system.keys import Key, Keys
 from app.system.threads import in_thread

@@ -4,16 +4,18 @@ import asyncio
 import contextlib
 from collections.abc import AsyncGenerator, Callable, Collection, Iterator, Mapping
 from datetime import date
+from hashlib import sha256
 from itertools import starmap
 from pathlib import Path
-from typing import NamedTuple
 
 from app.core.clock import Clock
 from app.core.errors import SourceError
 from app.core.outcomes import Outcome, State
-from app.core.prepare import Upload, outcome_of, prepare
+from app.core.prepare import NEW_DAY, READING_VERSION, DayOptions, Upload, outcome_of, prepare
 from app.core.readings import DataType, Reading, Sample, Survey
-from app.core.settings import Settings
+from app.core.reconcile import Agreement
+from app.core.settings import LineSettings, Settings
+from app.engine.close_checks import CloseChecks
 from app.engine.source_reader import SourceReader
 from app.sources.opening import open_source
 from app.sources.source import Source
@@ -24,26 +26,29 @@ from app.system.keys import Key, Keys
 LONGEST_WAIT_FOR_A_TURN = 10.0
 
 
-class DayOptions(NamedTuple):
-    """What, besides the source, decides how a day is prepared."""
-
-    sent_before: Collection[str] = ()
-    send_valid: bool = False
-    approved: str = ""
-    replaces_unconfirmed: bool = False
-
-
 def _as_new(_day: date) -> DayOptions:
-    return DayOptions()
+    return NEW_DAY
 
 
 class StoreData:
-    def __init__(self, settings: Settings, sources: Mapping[DataType, Source]) -> None:
+    def __init__(
+        self, settings: Settings, sources: Mapping[DataType, Source], clock: Clock
+    ) -> None:
         self.settings = settings
         self.zone = zone_of(settings)
         self.sources = sources
         self._readers = {kind: SourceReader(source) for kind, source in sources.items()}
         self._surveying = asyncio.Lock()
+        self._close_checks: dict[DataType, CloseChecks] = {}
+        if closes := self._readers.get(DataType.DAILY_CLOSE):
+            for kind, source in settings.sources.items():
+                # Buys have no figure that they are checked against by default.
+                if isinstance(source, LineSettings) and (
+                    kind is DataType.SALES or source.check_against
+                ):
+                    self._close_checks[kind] = CloseChecks(
+                        kind, source, self._readers[kind], closes, self.survey, clock
+                    )
 
     @classmethod
     def open(cls, settings: Settings, keys: Keys, cache: Path | None, clock: Clock) -> "StoreData":
@@ -59,7 +64,7 @@ class StoreData:
             )
             for kind, source in settings.sources.items()
         }
-        return cls(settings, sources)
+        return cls(settings, sources, clock)
 
     async def prepare(
         self,
@@ -70,10 +75,11 @@ class StoreData:
         """Each day, ready to send or with the reason why not. `options` is called in a thread."""
         left = set(days)
         rest = Outcome(State.NO_SOURCE)
+        checks = await self._close_checks[kind].of(days) if kind in self._close_checks else {}
 
         def prepared(day: date, reading: Reading) -> tuple[date, Upload | Outcome]:
             settings = self.settings.sources[kind]
-            return day, prepare(kind, day, reading, settings, **options(day)._asdict())
+            return day, prepare(kind, day, reading, settings, options(day), checks.get(day))
 
         def read(source: Source) -> Iterator[tuple[date, Upload | Outcome]]:
             # Unlike a generator's loop, starmap keeps no day's lines while it waits.
@@ -101,8 +107,22 @@ class StoreData:
             return {day: outcome_of(result) async for day, result in results}
 
     async def stamps(self, kind: DataType, days: Collection[date]) -> Mapping[date, str]:
-        """Raises SourceError."""
-        return await self._readers[kind].one(lambda source: source.stamps(days))
+        """A token for each day, which changes if its outcome may have. Raises SourceError."""
+        own = await self._readers[kind].one(lambda source: source.stamps(days))
+        if kind not in self._close_checks:
+            return own
+        closes = await self._close_checks[kind].stamps(days)
+        return {day: f"{stamp} {closes.get(day)}" for day, stamp in own.items()}
+
+    async def agreement(self, kind: DataType) -> Agreement | None:
+        """How the type's recent days compare with their closes. None if they are not compared."""
+        return await self._close_checks[kind].agreement() if kind in self._close_checks else None
+
+    def reading_id(self, kind: DataType) -> str:
+        """Changes with any setting, or release, that may read the type's data another way."""
+        source = self.settings.sources[kind]
+        chosen = source.model_dump_json(exclude={"check_against"}, exclude_defaults=True)
+        return sha256(f"{READING_VERSION} {self.zone} {chosen}".encode()).hexdigest()[:16]
 
     async def sample(self, kind: DataType) -> Sample:
         try:

@@ -1,7 +1,7 @@
 """Settings being tried out: what would be read and sent under them. Nothing is saved or sent."""
 
 import contextlib
-from collections.abc import AsyncGenerator, Collection, Mapping
+from collections.abc import AsyncGenerator, Collection
 from datetime import date
 
 from app.buyerkiosk.client import Client
@@ -11,9 +11,11 @@ from app.core.evidence import Check
 from app.core.outcomes import Outcome
 from app.core.prepare import outcome_of
 from app.core.readings import DataType, Sample, Survey
+from app.core.reconcile import Agreement
+from app.engine import day_options
 from app.engine.catchup.forecast import forecast
 from app.engine.journal.journal import Journal
-from app.engine.store_data import DayOptions, StoreData
+from app.engine.store_data import StoreData
 
 
 class Trial:
@@ -37,6 +39,9 @@ class Trial:
     async def surveys(self) -> dict[DataType, Survey]:
         return await self._data.surveys()
 
+    async def agreement(self, kind: DataType) -> Agreement | None:
+        return await self._data.agreement(kind)
+
     async def outcomes(self, kind: DataType, days: Collection[date]) -> dict[date, Outcome]:
         return {day: outcome async for day, _, outcome in self.preview(days, [kind])}
 
@@ -45,11 +50,9 @@ class Trial:
     ) -> AsyncGenerator[tuple[date, DataType, Outcome], None]:
         """Each day's outcome, were the server to accept it: SENT stands for "would be sent"."""
         for kind in types:
-            names = self._journal.sent_days.names(kind, days) if self._journal else {}
-
-            def options(day: date, names: Mapping[date, list[str]] = names) -> DayOptions:
-                return DayOptions(names.get(day, ()), send_valid)
-
+            options = day_options.for_preview(
+                kind, days, self._journal, self.today, send_valid=send_valid
+            )
             async with contextlib.aclosing(self._data.prepare(kind, days, options)) as results:
                 async for day, result in results:
                     yield day, kind, outcome_of(result)

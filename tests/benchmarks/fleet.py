@@ -118,8 +118,8 @@ class Till:
     def survey(self):
         return Survey(frozenset(self.days))
 
-    def sample(self):
-        pass
+    def stamps(self, days):
+        return dict.fromkeys(days, "same")
 
     def release(self):
         pass
@@ -133,7 +133,7 @@ async def inline(produce, ahead=0):
 async def play(server, stores, rng_type, folder):
     clock, source = LoopClock(), {"path": "."}
     settings = Settings(store="pc1", timezone="UTC", sales=source, buys=source, daily_close=source)
-    data = StoreData(settings, {kind: Till(kind, server.days) for kind in DataType})
+    data = StoreData(settings, {kind: Till(kind, server.days) for kind in DataType}, clock)
     journals = [Journal(folder / f"{n}.sqlite3", clock) for n in range(stores)]
     tasks = []
     for seed, journal in enumerate(journals):

@@ -9,23 +9,30 @@ from hypothesis import strategies as st
 from app.core import wire
 from app.core.errors import Cause, Problem
 from app.core.outcomes import State
-from app.core.prepare import prepare
+from app.core.prepare import DayOptions, prepare
 from app.core.readings import BadLine, Close, Conflict, DataType, Lines, NoData, Unreadable
+from app.core.resending import SentDay
 from app.core.settings import CloseSettings, LineSettings
 from tests.support.lines import DAY, line
 
 BAD = [BadLine("day.csv", 5, "x", "the price cannot be read")]
 
 
+def given_that(sent_before=(), **more):
+    return DayOptions(SentDay(sent_before), **more)
+
+
 def lines(*items, bad=(), kind=DataType.SALES, **options):
-    return prepare(kind, DAY, Lines(items, bad), LineSettings(path="."), **options)
+    return prepare(kind, DAY, Lines(items, bad), LineSettings(path="."), given_that(**options))
 
 
 def close(recognised=("cashActual",), **fields):
     options = {name: fields.pop(name) for name in ("sent_before", "approved") if name in fields}
     names = recognised if isinstance(recognised, dict) else {name: name for name in recognised}
     reading = Close({name: Decimal(value) for name, value in fields.items()}, names)
-    return prepare(DataType.DAILY_CLOSE, DAY, reading, CloseSettings(path="."), **options)
+    return prepare(
+        DataType.DAILY_CLOSE, DAY, reading, CloseSettings(path="."), given_that(**options)
+    )
 
 
 def body(upload):
@@ -138,9 +145,9 @@ def test_a_close_with_no_known_field_is_held():
 
 
 def test_a_close_that_lost_a_field_is_held_until_approved():
-    held = close(cashActual="1", sent_before=["cashActual", "tax"])
+    held = close(cashActual="1", sent_before=["cashActual", "taxCollected"])
     assert held.problem.cause is Cause.FIELDS_GONE
-    upload = close(cashActual="1", sent_before=["cashActual", "tax"], approved=held.digest)
+    upload = close(cashActual="1", sent_before=["cashActual", "taxCollected"], approved=held.digest)
     assert upload.names == ["cashActual"]
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import random
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import partial
@@ -13,9 +13,9 @@ from app.core.backoff import next_pass
 from app.core.catchup import Suspicion
 from app.core.clock import days_between
 from app.core.errors import Cause, Problem, ServerError
-from app.core.evidence import LOOKBACK, SETTLED, Check
+from app.core.evidence import LOOKBACK, Check
 from app.core.job_states import Job
-from app.core.outcomes import WATCHED_DAYS, State
+from app.core.outcomes import State
 from app.core.readings import DataType, Survey
 from app.core.text import day_text
 from app.engine.catchup.automatic_requests import request_days
@@ -95,17 +95,17 @@ class GapCheck:
             self.journal.saved.set(CHECKS, with_check(self.journal.saved.get(CHECKS), check))
             if settings.send_every_day:
                 self._send_every_day()
-            await self._resend_changed([kind for kind in surveys if surveys[kind].days])
             if catching_up:
                 await self._fill(check, surveys)
         return not any(survey.problems for survey in surveys.values())
 
-    async def before_upload(self, kind: DataType, jobs: Mapping[date, Job]) -> None:
+    async def before_upload(self, kind: DataType, jobs: Mapping[date, Job]) -> set[date]:
         """A close sent from here moves the server's newest one, and would hide the days before."""
         lacking = any(job.terms.lacking for job in jobs.values())
         if kind is DataType.DAILY_CLOSE and not lacking and not self.journal.saved.get(CHECKS):
             with contextlib.suppress(ServerError):
                 self.journal.saved.set(CHECKS, (await self._ask_server(tries=1),))
+        return set()
 
     async def _wait_for_uploads(self) -> None:
         """Uploads under way would blur the server's counts, and be slowed by the reading."""
@@ -133,16 +133,6 @@ class GapCheck:
             self.journal.saved.set(DAILY_THROUGH, max(done, yesterday))
 
         self.journal.together(write, durable=True)
-
-    async def _resend_changed(self, kinds: Iterable[DataType]) -> None:
-        today = self.store_clock.today
-        last = today - (_DAY if self.data.settings.send_every_day else SETTLED)
-        changed = {}
-        for kind in kinds:
-            sent = self.journal.sent_days.digests(kind, today - WATCHED_DAYS * _DAY, last)
-            outcomes = await self.data.outcomes(kind, sent)
-            changed[kind] = [d for d, now in outcomes.items() if now.digest not in ("", sent[d])]
-        request_days(self.journal, changed, "The store's data changed after these days were sent.")
 
     async def _fill(self, check: Check, surveys: Mapping[DataType, Survey]) -> None:
         plan, evidence = await forecast(self.data, self.journal, check, surveys)

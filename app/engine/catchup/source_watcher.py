@@ -5,12 +5,13 @@ import contextlib
 from collections.abc import Mapping
 from datetime import date
 
-from app.core.clock import Clock
 from app.core.errors import SourceError
 from app.core.job_states import Job
-from app.core.outcomes import TROUBLED, WATCHED_DAYS, State
+from app.core.outcomes import TROUBLED, WATCHED_DAYS, Outcome, State
 from app.core.readings import DataType
-from app.engine.journal.jobs import Jobs
+from app.engine import day_options
+from app.engine.journal.journal import Journal
+from app.engine.store_clock import StoreClock
 from app.engine.store_data import StoreData
 
 # Seconds between looks. A look lists the source's files, so it is frequent only while someone may
@@ -22,14 +23,18 @@ FRESH_FOR = 1800
 
 
 class SourceWatcher:
-    def __init__(self, kind: DataType, data: StoreData, jobs: Jobs, clock: Clock) -> None:
+    def __init__(
+        self, kind: DataType, data: StoreData, journal: Journal, store_clock: StoreClock
+    ) -> None:
         self._kind = kind
         self._data = data
-        self._jobs = jobs
-        self._clock = clock
+        self._journal = journal
+        self._jobs = journal.jobs
+        self._store_clock = store_clock
+        self._clock = store_clock.clock
         self._stamps: Mapping[date, str] = {}
         watched = {*TROUBLED, State.NO_DATA}
-        self._alarm = jobs.alarm(lambda job: job.kind == kind and job.state in watched)
+        self._alarm = journal.jobs.alarm(lambda job: job.kind == kind and job.state in watched)
         self._asked = asyncio.Event()
 
     def look_now(self) -> None:
@@ -72,14 +77,25 @@ class SourceWatcher:
             return
         # Taken before the read, so that a change during the read is seen at the next look.
         stamps = dict(await self._data.stamps(self._kind, jobs))
-        stale = [day for day in jobs if stamps[day] != self._stamps.get(day)]
+        stale = {day: job for day, job in jobs.items() if stamps[day] != self._stamps.get(day)}
+        options = day_options.for_jobs(
+            self._kind, stale, self._journal, self._data.settings, self._store_clock.today
+        )
         changed = set()
-        for day, outcome in (await self._data.outcomes(self._kind, stale)).items():
+        for day, outcome in (await self._data.outcomes(self._kind, stale, options)).items():
             if outcome.state is State.WAITING:
                 del stamps[day]
-            elif outcome.digest and outcome.digest != jobs[day].digest:
+            elif _is_worth_a_new_try(jobs[day], outcome):
                 changed.add(jobs[day].id)
         self._stamps = stamps
         # A person may have cancelled one during the read.
         if changed and (changed := changed & {job.id for job in self._watched().values()}):
             self._jobs.requeue(changed)
+
+
+def _is_worth_a_new_try(job: Job, now: Outcome) -> bool:
+    """A hold can also end with the lines as they were, as when a close comes that agrees."""
+    cause = now.problem and now.problem.cause
+    if job.state is State.HELD and (now.state, cause) != (job.state, job.cause):
+        return True
+    return now.digest not in ("", job.digest)

@@ -2,35 +2,27 @@
 
 import asyncio
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import replace
 from datetime import date
-from functools import cache, partial
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
-
-from pydantic import TypeAdapter
 
 from app.core import job_states
 from app.core.clock import Clock
 from app.core.errors import Cause
 from app.core.job_states import Job, Terms
-from app.core.outcomes import COMPLETE, TROUBLED, Outcome, State
+from app.core.outcomes import TROUBLED, UNFINISHED, Outcome, State
 from app.core.readings import DataType
 from app.core.request import BOUNDARY, Purpose
 from app.engine.journal.journal_file import JournalFile
+from app.engine.journal.outcome_json import dump_outcome
 
-KEPT_BAD_LINES = 100
 # In the order of `_values`.
 _COLUMNS = (
     "state, due, since, purpose, path, send_valid, early, lacking, revision, failures, cause,"
     " digest, approved, latest"
 )
 _PLACEHOLDERS = ", ".join("?" for _ in _COLUMNS.split(","))
-
-
-@cache
-def outcome_json() -> TypeAdapter[Outcome]:
-    return TypeAdapter(Outcome)
 
 
 def state_in(states: Iterable[State]) -> str:
@@ -53,10 +45,15 @@ class Jobs:
             event.set()
 
     def due(self, kind: DataType, but_not: Collection[date], most: int) -> dict[date, Job]:
-        """Fresh work first, so that a day that always fails keeps no other waiting."""
+        """Fresh work first, so that a day that always fails keeps no other waiting.
+
+        Days that are proved missing go newest first: those older than the server's oldest day
+        then stay so, and so stay proved, while the others are sent.
+        """
         return self._by_day(
             f"kind = ? AND due <= ? AND {_not_on(but_not)}"
-            " ORDER BY state != 'queued', failures, day LIMIT ?",
+            " ORDER BY state != 'queued', failures,"
+            f" iif(purpose = {Purpose.PROVED_MISSING}, day, NULL) DESC, day LIMIT ?",
             [kind, self._clock.now(), most],
         )
 
@@ -79,10 +76,15 @@ class Jobs:
             [kind, empty_since],
         )
 
+    def unfinished_days(self, kind: DataType) -> set[date]:
+        return self._days(kind, UNFINISHED)
+
     def days_in_progress(self, kind: DataType) -> set[date]:
         """Days that an automatic request must leave alone: unfinished, or cancelled by a person."""
-        where = f"latest AND kind = ? AND NOT {state_in({*COMPLETE, State.NO_SOURCE})}"
-        query = f"SELECT day FROM jobs WHERE {where}"
+        return self._days(kind, {*UNFINISHED, State.CANCELLED})
+
+    def _days(self, kind: DataType, states: Iterable[State]) -> set[date]:
+        query = f"SELECT day FROM jobs WHERE latest AND kind = ? AND {state_in(states)}"
         return set(self._file.read(query, [kind], date.fromisoformat))
 
     def is_unchanged(self, job: Job) -> bool:
@@ -141,10 +143,7 @@ class Jobs:
 
     def update(self, jobs: Sequence[Job], outcome: Outcome | None = None) -> None:
         """With no `outcome`, each keeps its last."""
-        text = None
-        if outcome:
-            kept = replace(outcome, bad=outcome.bad[:KEPT_BAD_LINES])
-            text = outcome_json().dump_json(kept, exclude_defaults=True).decode()
+        text = outcome and dump_outcome(outcome)
         with self._file.writing() as sql:
             sql.executemany(
                 f"UPDATE jobs SET ({_COLUMNS}) = ({_PLACEHOLDERS}),"

@@ -10,8 +10,9 @@ from app.core.errors import Cause
 from app.core.outcomes import COMPLETE, OPEN, TROUBLED, UNFINISHED, Outcome, State
 from app.core.readings import DataType
 from app.core.request import BOUNDARY, Origin
-from app.engine.journal.jobs import outcome_json, state_in
+from app.engine.journal.jobs import state_in
 from app.engine.journal.journal_file import JournalFile
+from app.engine.journal.outcome_json import load_outcome
 
 _MATCHING = (
     "?1 = '' OR instr(lower(request_id || ' ' || types || ' ' || notes || ' ' || refusal || ' '"
@@ -112,7 +113,7 @@ def _job(job: int, kind: str, day: str | None, state: str, outcome: str | None) 
         job,
         _day(day),
         None if kind == BOUNDARY else DataType(kind),
-        Outcome(State(state)) if stale else outcome_json().validate_json(outcome or ""),
+        Outcome(State(state)) if stale else load_outcome(outcome or ""),
     )
 
 

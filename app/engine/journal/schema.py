@@ -76,7 +76,20 @@ MIGRATIONS = [
     UPDATE jobs SET purpose = 5 WHERE id IN
         (SELECT job FROM links JOIN requests ON id = request WHERE origin = 'person');
     UPDATE jobs SET purpose = 2 WHERE provisional != '';
-    ALTER TABLE jobs DROP provisional
+    ALTER TABLE jobs DROP provisional;
+    ALTER TABLE sent ADD outcome TEXT;
+    ALTER TABLE sent ADD extent BLOB;
+    ALTER TABLE sent ADD zero_codes TEXT NOT NULL DEFAULT '[]';
+    ALTER TABLE sent ADD reading_id TEXT NOT NULL DEFAULT '';
+    ALTER TABLE sent ADD review_stamp TEXT NOT NULL DEFAULT '';
+    ALTER TABLE sent ADD flag TEXT;
+    ALTER TABLE sent ADD dismissed INTEGER NOT NULL DEFAULT 0;
+    UPDATE sent SET outcome = json_object('state', state, 'digest', digest) WHERE state NOT NULL;
+    UPDATE sent SET outcome = jobs.outcome FROM jobs
+        WHERE jobs.kind = sent.kind AND jobs.day = sent.day AND jobs.digest = sent.digest
+        AND json_extract(jobs.outcome, '$.state') = sent.state;
+    ALTER TABLE sent DROP digest;
+    CREATE INDEX sent_with_flag ON sent (kind, day) WHERE flag NOT NULL
     """,
 ]
 

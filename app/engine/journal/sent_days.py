@@ -3,13 +3,36 @@
 import json
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from datetime import date
+from datetime import date, time
+from typing import Any, NamedTuple
 
 from app.core.clock import Clock
 from app.core.evidence import Accepted
 from app.core.outcomes import Outcome
 from app.core.readings import DataType
+from app.core.resending import Extent, SentDay
 from app.engine.journal.journal_file import JournalFile
+from app.engine.journal.outcome_json import dump_outcome, load_outcome
+
+_ON_DAYS = "kind = ? AND day IN (SELECT value FROM json_each(?))"
+
+
+class Review(NamedTuple):
+    """Where an accepted day stands in the daily look at what was sent."""
+
+    # Stands for the settings and the release under which the day was read.
+    reading_id: str
+    # Stands for the source and those settings at the last look. While it holds, none is needed.
+    stamp: str
+
+
+class Flag(NamedTuple):
+    """A sent day that needs a person: as it was sent, and as it reads now."""
+
+    kind: DataType
+    day: date
+    sent: Outcome
+    now: Outcome
 
 
 class SentDays:
@@ -17,53 +40,30 @@ class SentDays:
         self._file = file
         self._clock = clock
 
-    def names(self, kind: DataType, days: Collection[date]) -> Mapping[date, list[str]]:
-        """The codes, or close fields, that the server may hold from this app.
+    def known(self, kind: DataType, days: Collection[date]) -> Mapping[date, SentDay]:
+        """The result may be used in any thread, and unpacks a day only when it is asked for."""
 
-        The result may be used in any thread, and unpacks a day only when it is asked for.
-        """
-
-        def checked(day: str, packed: bytes) -> tuple[date, bytes]:
+        def decode(day: str, names: bytes, extent: bytes | None, *rest: Any) -> tuple[date, _Row]:
+            outcome, zero_codes = rest
             # Damage must show here, where the journal can be set aside.
-            zlib.decompress(packed)
-            return date.fromisoformat(day), packed
+            for packed in filter(None, (names, extent)):
+                zlib.decompress(packed)
+            sent = load_outcome(outcome) if outcome else None
+            return date.fromisoformat(day), _Row(names, extent, sent, json.loads(zero_codes))
 
-        query = (
-            "SELECT day, names FROM sent WHERE kind = ? AND day IN (SELECT value FROM json_each(?))"
+        query = f"SELECT day, names, extent, outcome, zero_codes FROM sent WHERE {_ON_DAYS}"
+        return _PackedDays(dict(self._file.read(query, [kind, _json(days)], decode)))
+
+    def outcomes(self, kind: DataType, first: date, last: date) -> dict[date, Outcome]:
+        """Each accepted day's totals, notes and comparison with its close."""
+        return dict(
+            self._file.read(
+                "SELECT day, outcome FROM sent"
+                " WHERE kind = ? AND day BETWEEN ? AND ? AND state NOT NULL",
+                [kind, first.isoformat(), last.isoformat()],
+                lambda day, outcome: (date.fromisoformat(day), load_outcome(outcome)),
+            )
         )
-        wanted = json.dumps([day.isoformat() for day in days])
-        return _PackedNames(dict(self._file.read(query, [kind, wanted], checked)))
-
-    def set_names(self, kind: DataType, day: date, names: Iterable[str]) -> None:
-        """Called before the POST, because the server may store what it never confirms."""
-        with self._file.writing() as sql:
-            sql.execute(
-                "INSERT INTO sent (kind, day, names) VALUES (?, ?, ?)"
-                " ON CONFLICT (kind, day) DO UPDATE SET names = excluded.names",
-                [kind, day.isoformat(), _pack(names)],
-            )
-
-    def accept(
-        self, kind: DataType, day: date, outcome: Outcome, *, names: Iterable[str], lacking: bool
-    ) -> None:
-        records, now = outcome.totals.records if outcome.totals else 0, self._clock.now()
-        with self._file.writing() as sql:
-            sql.execute(
-                "UPDATE sent SET state = ?, digest = ?, records = ?, names = ?,"
-                " lacking = iif(first_at IS NULL, ?, lacking), first_at = coalesce(first_at, ?),"
-                " last_at = ? WHERE kind = ? AND day = ?",
-                [
-                    outcome.state,
-                    outcome.digest,
-                    records,
-                    _pack(names),
-                    lacking,
-                    now,
-                    now,
-                    kind,
-                    str(day),
-                ],
-            )
 
     def accepted(self, kind: DataType) -> dict[date, Accepted]:
         def decode(day: str, at: float, records: int, lacking: int) -> tuple[date, Accepted]:
@@ -72,30 +72,132 @@ class SentDays:
         query = "SELECT day, first_at, records, lacking FROM sent WHERE kind = ? AND state NOT NULL"
         return dict(self._file.read(query, [kind], decode))
 
-    def digests(self, kind: DataType, first: date, last: date) -> dict[date, str]:
+    def set_names(self, kind: DataType, day: date, names: Iterable[str]) -> None:
+        """Called before the POST, because the server may store what it never confirms."""
+        self._set(kind, day, names=_pack(list(names)))
+
+    def set_zero_codes(self, kind: DataType, day: date, codes: Collection[str]) -> None:
+        self._set(kind, day, zero_codes=json.dumps(list(codes)))
+
+    def accept(
+        self,
+        kind: DataType,
+        day: date,
+        outcome: Outcome,
+        *,
+        names: Iterable[str],
+        extent: Extent,
+        reading_id: str,
+        lacking: bool,
+    ) -> None:
+        now = self._clock.now()
+        with self._file.writing() as sql:
+            self._set(
+                kind,
+                day,
+                **_content(outcome, extent, reading_id),
+                state=outcome.state,
+                records=outcome.totals.records if outcome.totals else 0,
+                names=_pack(list(names)),
+                last_at=now,
+                zero_codes="[]",
+                review_stamp="",
+                flag=None,
+            )
+            sql.execute(
+                "UPDATE sent SET first_at = ?, lacking = ?"
+                " WHERE kind = ? AND day = ? AND first_at IS NULL",
+                [now, lacking, kind, day.isoformat()],
+            )
+
+    def reviews(self, kind: DataType, first: date, last: date) -> dict[date, Review]:
         return dict(
             self._file.read(
-                "SELECT day, digest FROM sent"
+                "SELECT day, reading_id, review_stamp FROM sent"
                 " WHERE kind = ? AND day BETWEEN ? AND ? AND state NOT NULL",
                 [kind, first.isoformat(), last.isoformat()],
-                lambda day, digest: (date.fromisoformat(day), digest),
+                lambda day, *review: (date.fromisoformat(day), Review(*review)),
             )
         )
 
+    def confirm(
+        self, kind: DataType, day: date, outcome: Outcome, extent: Extent, reading_id: str
+    ) -> None:
+        """The source, as it is read now, still says what was sent."""
+        self._set(kind, day, **_content(outcome, extent, reading_id))
 
-def _pack(names: Iterable[str]) -> bytes:
-    return zlib.compress(json.dumps(list(names)).encode(), 1)
+    def set_reviewed(self, kind: DataType, day: date, stamp: str, flag: Outcome | None) -> None:
+        """A flag that a person has dismissed stays dismissed for as long as it is the same."""
+        text = flag and dump_outcome(flag)
+        with self._file.writing() as sql:
+            sql.execute(
+                "UPDATE sent SET review_stamp = ?, dismissed = dismissed AND flag IS ?2, flag = ?2"
+                " WHERE kind = ? AND day = ?",
+                [stamp, text, kind, day.isoformat()],
+            )
+
+    def flags(self) -> list[Flag]:
+        """Those that nobody has dismissed, by type and day."""
+        return self._file.read(
+            "SELECT kind, day, outcome, flag FROM sent"
+            " WHERE flag NOT NULL AND NOT dismissed ORDER BY kind, day",
+            [],
+            lambda kind, day, sent, now: Flag(
+                DataType(kind), date.fromisoformat(day), load_outcome(sent), load_outcome(now)
+            ),
+        )
+
+    def dismiss_flags(self, kind: DataType, days: Collection[date]) -> None:
+        with self._file.writing(durable=True) as sql:
+            sql.execute(f"UPDATE sent SET dismissed = 1 WHERE {_ON_DAYS}", [kind, _json(days)])
+
+    def _set(self, kind: DataType, day: date, **columns: object) -> None:
+        changes = ", ".join(f"{name} = excluded.{name}" for name in columns)
+        row = {"kind": kind, "day": day.isoformat(), "names": _NO_NAMES, **columns}
+        with self._file.writing() as sql:
+            sql.execute(
+                f"INSERT INTO sent ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+                f" ON CONFLICT (kind, day) DO UPDATE SET {changes}",
+                list(row.values()),
+            )
 
 
-class _PackedNames(Mapping[date, list[str]]):
-    def __init__(self, packed: Mapping[date, bytes]) -> None:
-        self._packed = packed
+def _json(days: Collection[date]) -> str:
+    return json.dumps([day.isoformat() for day in days])
 
-    def __getitem__(self, day: date) -> list[str]:
-        return list(json.loads(zlib.decompress(self._packed[day])))
+
+def _pack(value: object) -> bytes:
+    return zlib.compress(json.dumps(value, default=str).encode(), 1)
+
+
+_NO_NAMES = _pack([])
+
+
+def _content(outcome: Outcome, extent: Extent, reading_id: str) -> dict[str, object]:
+    packed = _pack([extent.codes, extent.first_time, extent.last_time])
+    return {"outcome": dump_outcome(outcome), "extent": packed, "reading_id": reading_id}
+
+
+class _Row(NamedTuple):
+    names: bytes
+    extent: bytes | None
+    outcome: Outcome | None
+    zero_codes: list[str]
+
+
+class _PackedDays(Mapping[date, SentDay]):
+    def __init__(self, rows: Mapping[date, _Row]) -> None:
+        self._rows = rows
+
+    def __getitem__(self, day: date) -> SentDay:
+        row, extent = self._rows[day], Extent()
+        if row.extent:
+            codes, *times = json.loads(zlib.decompress(row.extent))
+            extent = Extent(codes, *(text and time.fromisoformat(text) for text in times))
+        return SentDay(json.loads(zlib.decompress(row.names)), row.outcome, extent, row.zero_codes)
 
     def __iter__(self) -> Iterator[date]:
-        return iter(self._packed)
+        return iter(self._rows)
 
     def __len__(self) -> int:
-        return len(self._packed)
+        return len(self._rows)

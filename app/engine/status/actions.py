@@ -2,9 +2,9 @@
 
 from app.core.errors import Cause
 from app.core.settings import Settings
+from app.engine.day_options import CONFIRMED_MAPPINGS
 from app.engine.journal.journal import Journal
 from app.engine.status.attention import DISMISSED, Action, Attention
-from app.engine.upload.preparer import CONFIRMED_MAPPINGS
 
 
 def carry_out(action: Action, item: Attention, journal: Journal, settings: Settings) -> None:

@@ -6,6 +6,7 @@ from datetime import date
 
 from app.core.job_states import Job
 from app.core.outcomes import Outcome
+from app.core.resending import Extent
 from app.core.wire import Records
 
 
@@ -20,6 +21,8 @@ class PreparedDay:
     # The codes, or close fields, that the server holds from this app: before, and once accepted.
     names_before: Collection[str]
     names: Collection[str]
+    extent: Extent
+    reading_id: str
     # The day had not ended when it was read.
     read_early: bool
     # A POST may have reached the server, whatever its reply.

@@ -5,21 +5,22 @@ from collections.abc import AsyncGenerator, Mapping
 from dataclasses import dataclass
 from datetime import date
 
+from app.core.errors import ServerError
 from app.core.job_states import Job
 from app.core.outcomes import Outcome, State
+from app.core.prepare import Upload
 from app.core.readings import DataType
 from app.core.request import Purpose, default_path
+from app.core.resending import SentDay
+from app.core.review import says_the_same
 from app.core.wire import Records
+from app.engine import day_options
 from app.engine.catchup.gap_check import GapCheck
 from app.engine.journal.journal import Journal
-from app.engine.journal.saved_values import Saved
 from app.engine.store_clock import StoreClock
-from app.engine.store_data import DayOptions, StoreData
+from app.engine.store_data import StoreData
 from app.engine.upload.prepared_day import PreparedDay
 from app.engine.upload.results import Results
-
-# The mappings of a close under which a person has agreed to replace another program's rows.
-CONFIRMED_MAPPINGS = Saved[frozenset[str]]("confirmed_mappings", frozenset[str], frozenset())
 
 
 @dataclass
@@ -33,31 +34,18 @@ class Preparer:
 
     async def prepare(self, jobs: Mapping[date, Job]) -> AsyncGenerator[PreparedDay, None]:
         today = self.store_clock.today
-        jobs = self._without_open_days(jobs, today)
+        jobs = await self._without_lapsed_proofs(self._without_open_days(jobs, today))
         if not jobs:
             return
-        await self.gap_check.before_upload(self.kind, jobs)
-        names = self.journal.sent_days.names(self.kind, jobs)
-        digests = self.journal.sent_days.digests(self.kind, min(jobs), max(jobs))
-        may_replace = self._may_replace_closes()
-
-        def options(day: date) -> DayOptions:
-            job = jobs[day]
-            replaces = job.terms.purpose is Purpose.REPLACEMENT and not may_replace
-            return DayOptions(names.get(day, ()), job.terms.send_valid, job.approved, replaces)
-
+        options = day_options.for_jobs(self.kind, jobs, self.journal, self.data.settings, today)
         async with contextlib.aclosing(self.data.prepare(self.kind, jobs, options)) as days:
             async for day, ready in days:
                 job = jobs[day]
                 if isinstance(ready, Outcome):
                     waits = ready.state is State.WAITING
-                    self.results.record(
-                        day, job, ready, self.results.next_pass(job) if waits else None
-                    )
-                elif (
-                    job.terms.purpose is Purpose.CORRECTION
-                    and ready.outcome.digest == digests.get(day)
-                ):
+                    due = self.results.next_pass(job) if waits else None
+                    self.results.record(day, job, ready, due)
+                elif _is_needless(job, ready, sent := options(day).sent):
                     self.results.record(day, job, ready.outcome)
                 else:
                     path = job.terms.path or default_path(self.data.settings.store, self.kind)
@@ -67,26 +55,53 @@ class Preparer:
                         path.replace("{date}", day.isoformat()),
                         Records.of(ready.records),
                         ready.outcome,
-                        names_before=names.get(day, ()),
+                        names_before=sent.names,
                         names=ready.names,
+                        extent=ready.extent,
+                        reading_id=self.data.reading_id(self.kind),
                         read_early=day >= today,
                     )
 
-    def _may_replace_closes(self) -> bool:
-        settings = self.data.settings
-        mapping = settings.daily_close and settings.daily_close.mapping_id
-        return settings.replace_existing or mapping in self.journal.saved.get(CONFIRMED_MAPPINGS)
-
     def _without_open_days(self, jobs: Mapping[date, Job], today: date) -> Mapping[date, Job]:
         """A day that has not ended waits until it has, unless a person asked for it."""
-        open_days = [day for day, job in jobs.items() if day >= today and not job.terms.early]
-        if not open_days or self.kind not in self.data.sources:
+        if self.kind not in self.data.sources:
             return jobs
+        ends = {
+            day: self.store_clock.end_of(day)
+            for day, job in jobs.items()
+            if day >= today and not job.terms.early
+        }
+        return self._settle(jobs, Outcome(State.DAY_OPEN), ends)
+
+    async def _without_lapsed_proofs(self, jobs: Mapping[date, Job]) -> Mapping[date, Job]:
+        """Another program may have sent a day since it was proved missing."""
+        try:
+            lapsed = await self.gap_check.before_upload(self.kind, jobs) if jobs else set()
+        except ServerError as error:
+            retries = {
+                day: self.results.next_pass(job, error)
+                for day, job in jobs.items()
+                if job.terms.purpose is Purpose.PROVED_MISSING
+            }
+            return self._settle(jobs, Outcome(State.WAITING, error.problem), retries)
+        return self._settle(jobs, Outcome(State.WITHDRAWN), dict.fromkeys(lapsed))
+
+    def _settle(
+        self, jobs: Mapping[date, Job], outcome: Outcome, dues: Mapping[date, float | None]
+    ) -> Mapping[date, Job]:
+        """Gives the days in `dues` the outcome, and returns the other jobs."""
 
         def write() -> None:
-            for day in open_days:
-                ends = self.store_clock.end_of(day)
-                self.results.record(day, jobs[day], Outcome(State.DAY_OPEN), ends)
+            for day, due in dues.items():
+                self.results.record(day, jobs[day], outcome, due)
 
-        self.journal.together(write)
-        return {day: job for day, job in jobs.items() if day not in open_days}
+        if dues:
+            self.journal.together(write)
+        return {day: job for day, job in jobs.items() if day not in dues}
+
+
+def _is_needless(job: Job, ready: Upload, sent: SentDay) -> bool:
+    """A correction may have been undone before its turn came."""
+    if job.terms.purpose is not Purpose.CORRECTION or sent.outcome is None:
+        return False
+    return sent.outcome.state is State.SENT and says_the_same(sent.outcome, ready.outcome)

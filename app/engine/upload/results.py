@@ -34,12 +34,15 @@ class Results:
 
     def record(self, day: date, job: Job, outcome: Outcome, due: float | None = None) -> None:
         self._journal.jobs.settle(job, outcome, due)
+        if outcome.zero_codes:
+            self._journal.sent_days.set_zero_codes(self._kind, day, outcome.zero_codes)
         fails_again = job.failures and due is not None
         level = logging.DEBUG if fails_again else logging.INFO
         totals = outcome.totals
         noun = "field" if self._kind is DataType.DAILY_CLOSE else "record"
         figures = totals and f"{count(totals.records, noun)}, value {money(totals.value)}."
-        remarks = " ".join(str(part) for part in (figures, outcome.problem, *outcome.notes) if part)
+        parts = figures, outcome.problem or outcome.comparison, *outcome.notes
+        remarks = " ".join(str(part) for part in parts if part)
         log.log(level, "%s %s: %s. %s", day, self._kind, outcome.state.label, remarks)
         for line in outcome.bad[:10]:
             log.log(level, "  %s", line)
@@ -56,7 +59,13 @@ class Results:
             for prepared in days:
                 day, job, outcome = prepared.day, prepared.job, prepared.outcome
                 self._journal.sent_days.accept(
-                    self._kind, day, outcome, names=prepared.names, lacking=job.terms.lacking
+                    self._kind,
+                    day,
+                    outcome,
+                    names=prepared.names,
+                    extent=prepared.extent,
+                    reading_id=prepared.reading_id,
+                    lacking=job.terms.lacking,
                 )
                 self.record(day, job, outcome, due)
                 # The reply may have shown that this PC's clock is ahead.

@@ -3,8 +3,9 @@ from contextlib import closing
 
 import pytest
 
-from app.core.prepare import prepare
+from app.core.prepare import DayOptions, prepare
 from app.core.readings import Conflict
+from app.core.resending import SentDay
 from app.core.settings import LineSettings
 from tests.sources.exports import BUYS, DAY, SALES, codes, put, read, sold, source, trouble
 from tests.sources.lines.days import worth
@@ -90,7 +91,7 @@ def test_a_file_that_lacks_a_column_with_marks_is_not_read(export):
 
 def test_a_day_of_voids_alone_zeroes_what_was_sent(export, tmp_path):
     reading = export("SKU,Price,Type|A1,5,Void", marks=TYPES).reading
-    upload = prepare(SALES, DAY, reading, LineSettings(path=tmp_path), sent_before=["A1"])
+    upload = prepare(SALES, DAY, reading, LineSettings(path=tmp_path), DayOptions(SentDay(["A1"])))
     assert upload.records == ['{"code":"A1","quantity":0,"price":0,"cost":0}']
 
 

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.core.prepare import Upload, prepare
+from app.core.prepare import DayOptions, Upload, prepare
+from app.core.resending import SentDay
 from app.core.settings import LineSettings
 from app.sources.lines.reader import LineReader
 from app.sources.tables.dates import Dates
@@ -87,10 +88,14 @@ class Server:
         layout = LineReader(SALES, SETTINGS, Dates(SETTINGS, "sales", ZONE)).layout(HEADERS)
         [reading] = layout.read(Rows("day.csv", [rung.row for rung in rungs], range(len(rungs))))
         assert not reading.bad
-        ready = prepare(SALES, DAY, reading, SETTINGS, sent_before=self.names)
+        ready = prepare(SALES, DAY, reading, SETTINGS, DayOptions(SentDay(self.names)))
         if not isinstance(ready, Upload):
             ready = prepare(
-                SALES, DAY, reading, SETTINGS, sent_before=self.names, approved=ready.digest
+                SALES,
+                DAY,
+                reading,
+                SETTINGS,
+                DayOptions(SentDay(self.names), approved=ready.digest),
             )
         if isinstance(ready, Upload):
             self.names = ready.names

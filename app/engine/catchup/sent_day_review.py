@@ -1,0 +1,122 @@
+"""Looks once a day at the year's sent days, and sends corrections. `core.review` has the rules."""
+
+import asyncio
+import contextlib
+from dataclasses import dataclass, replace
+from datetime import date, timedelta
+
+from app.core import review
+from app.core.errors import SourceError
+from app.core.outcomes import Outcome, State
+from app.core.prepare import DayOptions, Upload, outcome_of
+from app.core.readings import DataType
+from app.core.request import Purpose
+from app.core.review import Finding
+from app.engine.catchup.automatic_requests import request_days
+from app.engine.journal.journal import Journal
+from app.engine.store_clock import StoreClock
+from app.engine.store_data import StoreData
+
+REVIEWED_DAYS = 365
+# Seconds between looks at whether uploads have finished, and before a look that failed is repeated.
+GLANCE = 2
+RETRY = 900
+
+
+@dataclass
+class SentDayReview:
+    data: StoreData
+    journal: Journal
+    store_clock: StoreClock
+
+    def __post_init__(self) -> None:
+        self._wanted = asyncio.Event()
+        self._asked = False
+
+    def soon(self, *, asked: bool = False) -> None:
+        """When a person asks, corrections are sent even if nothing else is sent unasked."""
+        self._asked |= asked
+        self._wanted.set()
+
+    async def run(self) -> None:
+        """The first look is at the start, which is also when changed settings take effect."""
+        clock = self.store_clock.clock
+        while True:
+            # Reading a year would slow the uploads.
+            while State.QUEUED in self.journal.views.unfinished() and not self._asked:
+                await clock.sleep(GLANCE)
+            asked, self._asked = self._asked, False
+            self._wanted.clear()
+            whole = [await self.review(kind, asked=asked) for kind in self.data.sources]
+            await clock.wait(self._wanted, None if all(whole) else RETRY)
+
+    async def review(self, kind: DataType, *, asked: bool) -> bool:
+        """False if some day could not be read."""
+        try:
+            stamps = await self._changed_stamps(kind)
+        except SourceError:
+            return False
+        sent_days, reading_id = self.journal.sent_days, self.data.reading_id(kind)
+        reviews = sent_days.reviews(kind, *self._span())
+        known = sent_days.known(kind, stamps)
+        corrected, whole = [], True
+        results = self.data.prepare(kind, stamps, lambda day: DayOptions(known[day]))
+        async with contextlib.aclosing(results):
+            async for day, result in results:
+                sent = sent_days.outcomes(kind, day, day).get(day)
+                if sent is None or sent != known[day].outcome:
+                    # It was sent again meanwhile.
+                    continue
+                same_way = reviews[day].reading_id == reading_id
+                finding = review.review(sent, outcome_of(result), read_the_same_way=same_way)
+                if finding is Finding.UNKNOWN:
+                    whole = False
+                elif finding is Finding.CORRECTED:
+                    corrected.append(day)
+                else:
+                    self._record(kind, day, sent, result, finding, stamps[day])
+        settings = self.data.settings
+        if asked or settings.auto_catchup or settings.send_every_day:
+            why = "The store's data changed after these days were sent."
+            request_days(self.journal, {kind: corrected}, why, purpose=Purpose.CORRECTION)
+        return whole
+
+    def _span(self) -> tuple[date, date]:
+        today = self.store_clock.today
+        return today - timedelta(REVIEWED_DAYS), today - timedelta(1)
+
+    async def _changed_stamps(self, kind: DataType) -> dict[date, str]:
+        """Of the days whose source, close or settings may have changed since the last look."""
+        reviews = self.journal.sent_days.reviews(kind, *self._span())
+        days = reviews.keys() - self.journal.jobs.unfinished_days(kind)
+        stamps = await self.data.stamps(kind, days) if days else {}
+        source = self.data.settings.sources[kind]
+        settings = f"{self.data.reading_id(kind)} {getattr(source, 'check_against', None)}"
+        whole = {day: f"{settings} {stamps[day]}" for day in days}
+        return {day: stamp for day, stamp in whole.items() if stamp != reviews[day].stamp}
+
+    def _record(
+        self,
+        kind: DataType,
+        day: date,
+        sent: Outcome,
+        result: Upload | Outcome,
+        finding: Finding,
+        stamp: str,
+    ) -> None:
+        sent_days, now = self.journal.sent_days, outcome_of(result)
+
+        def write() -> None:
+            sent_days.set_reviewed(kind, day, stamp, review.flag(finding, now))
+            if isinstance(result, Upload) and review.says_the_same(sent, now):
+                # From now on the day counts as read under the present settings.
+                comparison = now.comparison if finding is Finding.STANDS else None
+                same = replace(
+                    sent,
+                    totals=now.totals,
+                    figures_digest=now.figures_digest,
+                    comparison=comparison or sent.comparison,
+                )
+                sent_days.confirm(kind, day, same, result.extent, self.data.reading_id(kind))
+
+        self.journal.together(write)
