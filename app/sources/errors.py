@@ -50,7 +50,7 @@ class ReorderedError(MappingError):
 
 
 class OtherTableError(MappingError):
-    """A table about something else: next to nothing in it is recognised."""
+    """A table about something else: next to nothing in it is recognized."""
 
 
 class NoTableError(OtherTableError):

@@ -18,10 +18,8 @@ from app.sources.tables.cells import is_number
 from app.sources.tables.date_column import TimeSpan
 from app.sources.tables.dates import ambiguous_date_order, swapped
 from app.sources.tables.layout import Part, Reader, Rows
-from app.sources.tables.sample import SAMPLE_ROWS, sample_of
+from app.sources.tables.sample import sample_of
 from app.sources.tables.table import Table, has_text
-
-__all__ = ["SAMPLE_ROWS", "ExportFile", "sample_of"]
 
 
 class ExportFile:
@@ -167,7 +165,7 @@ class ExportFile:
         if day is None:
             if not table.layout.mapping:
                 kind = NoTableError if self._is_prose(table) else OtherTableError
-                raise kind("has no date, and no field that is recognised", remedy)
+                raise kind("has no date, and no field that is recognized", remedy)
             raise MappingError("has no date column, and no day in its name", remedy)
         if not self._name_is_trusted:
             check_no_other_day(table, day, self._dates)

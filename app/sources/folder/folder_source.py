@@ -39,6 +39,8 @@ class FolderSource:
         self._settings = settings
         self._reader = reader
         self._clock = clock
+        # Years of files take a while to go through, and most looks find that none has changed.
+        self._last_scan: tuple[Listing, date, DayReader] | None = None
         self._open_files = OpenFiles(reader, settings, cache)
         self._index = FileIndex(reader, self._open_files, cache, clock)
 
@@ -52,7 +54,11 @@ class FolderSource:
             return
         for day in sorted(wanted):
             wanted.remove(day)
-            yield day, day_reader.read(day, wanted)
+            reading = day_reader.read(day, wanted)
+            if isinstance(reading, Unreadable):
+                # A file may have changed in a way that the folder's listing does not show.
+                self._last_scan = None
+            yield day, reading
 
     def survey(self) -> Survey:
         try:
@@ -137,14 +143,18 @@ class FolderSource:
                 self._open_files.keep_if_room(export)
 
         listing, index, reader = self._list(), self._index, self._reader
+        today = self._clock.today(reader.dates.zone)
+        if (last := self._last_scan) and last[:2] == (listing, today):
+            return last[2]
         unseen = [*listing.empty_folders, *(file for file, _ in listing.inaccessible)]
         index.prune({file.name for file in listing.files}, [file.name for file in unseen])
         scan = FolderScan(
             listing, index, keep_if_wanted, files_add_up=reader.files_add_up, thorough=thorough
         )
         index.save()
-        today = self._clock.today(reader.dates.zone)
-        return DayReader(scan, index, self._open_files, reader, today)
+        day_reader = DayReader(scan, index, self._open_files, reader, today)
+        self._last_scan = (listing, today, day_reader) if scan.is_final(listing) else None
+        return day_reader
 
     def _sample(self, file: File) -> Sample:
         try:

@@ -40,7 +40,8 @@ class File(NamedTuple):
         return self.with_status(self.path.stat())
 
     def with_status(self, status: os.stat_result) -> "File":
-        return self._replace(stamp=stamp_of(status), size=status.st_size, modified=status.st_mtime)
+        facts = (stamp_of(status), status.st_size, status.st_mtime)
+        return File(self.location, self.name, *facts, self.period)
 
 
 class Listing(NamedTuple):

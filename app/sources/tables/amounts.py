@@ -14,14 +14,15 @@ _CODES = (
     "USD|CAD|EUR|GBP|AED|ARS|AUD|BRL|CHF|CLP|CNY|COP|CZK|DKK|HKD|HUF|IDR|ILS|INR|JPY|KES|KRW|MXN"
     "|MYR|NGN|NOK|NZD|PHP|PLN|RON|SAR|SEK|SGD|THB|TWD|VND|ZAR"
 )
-# R100 is likelier an item's code, so before the digits these need a space or two decimals.
-_LETTERS = r"(?:[Kk]r|Rs|Rp|RM|R|Fr|Ft|KSh|Ksh|Php|zł|Kč|lei|S/)\.?"
+# R100 is likelier an item's code, so these need a space or two decimals.
+_LETTERS_BEFORE = r"(?:[Kk]r|Rs|Rp|RM|R|Fr|KSh|Ksh|Php|S/)\.?"
+_LETTERS_AFTER = r"(?:kr\.?|Ft|zł|Kč|lei)"
 _CURRENCY = rf"(?:[A-Z]{{0,3}}[${_ANY_SIGN}]|{_CODES})"
 _AMOUNT = re.compile(
-    rf"(?P<before>[-+(]?) ?(?P<currency>{_CURRENCY}|{_LETTERS}(?= |.*[.,]\d\d\b))?"
+    rf"(?P<before>[-+(]?) ?(?P<currency>{_CURRENCY}|{_LETTERS_BEFORE}(?= |.*[.,]\d\d\b))?"
     r" ?(?P<inside>[-(]?) ?"
     r"(?P<digits>[0-9.,](?:[0-9.,' ]*[0-9.])?)(?P<power>[eE][-+]?[0-9]{1,2})?"
-    rf"(?: ?{_CURRENCY}| {_LETTERS}|kr|zł)? ?(?P<after>[-)]?) ?(?P<side>(?i:CR|DR)?)"
+    rf" ?(?:{_CURRENCY}|{_LETTERS_AFTER})? ?(?P<after>[-)]?) ?(?P<side>(?i:CR|DR)?)"
 )
 # A credit is money going back. Two signs at once, as in -10.00 CR, could mean either.
 _SIGNS = {"": "", "+": "", "DR": "", "-": "-", "()": "-", "CR": "-"}

@@ -9,7 +9,8 @@ import pytest
 
 from app.sources.folder.listing import list_files
 from app.sources.shared_open import open_shared
-from tests.sources.exports import DAY, HEAD, NEXT, codes, put, read, source
+from tests.sources.exports import DAY, HEAD, NEXT, codes, put, read, source, trouble
+from tests.support.clocks import ManualClock
 
 
 def list_with(monkeypatch, status_of):
@@ -69,3 +70,20 @@ def test_the_pos_can_rename_and_delete_a_file_that_is_being_read(tmp_path):
         assert file.read() == b"old\r\n\x1a"
     with pytest.raises(FileNotFoundError):
         open_shared(tmp_path / "none.csv")
+
+
+def test_an_old_file_that_is_listed_as_it_was_is_read_anew_once_it_is_asked_for(
+    tmp_path, monkeypatch
+):
+    for day in (DAY + timedelta(n) for n in range(40)):
+        path = put(tmp_path / f"{day}.csv", f"{HEAD}{day},A1,1,2\n")
+        os.utime(path, (10**9 + day.toordinal(),) * 2)
+    when_last_closed = {entry.name: entry.stat() for entry in os.scandir(tmp_path)}
+    list_with(monkeypatch, lambda entry: when_last_closed[entry.name])
+    clock = ManualClock()
+    exports = source(tmp_path, clock=clock)
+    exports.survey()
+    put(tmp_path / f"{DAY}.csv", f"{HEAD}{DAY},B22,1,2\n")
+    assert "still being written" in trouble(read(exports))
+    clock.advance(6)
+    assert codes(read(exports)) == ["B22"]

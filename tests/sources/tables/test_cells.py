@@ -86,7 +86,7 @@ def test_a_negative_amount_is_read_in_each_spelling(form):
 
 
 @pytest.mark.parametrize(
-    "cell", ["50¢", "-10.00 CR", "(1.00) DR", "R100", "TOP100", "12R", "CR", True]
+    "cell", ["50¢", "-10.00 CR", "(1.00) DR", "R100", "TOP100", "40 R", "CR", True]
 )
 def test_what_only_looks_like_an_amount_is_not_read(cell):
     assert isinstance(cells.number(cell), cells.Bad)
