@@ -55,6 +55,7 @@ def has_cents(written: str) -> bool:
     return bool(_CENTS.search(written))
 
 
+@lru_cache(maxsize=4096)
 def names_date(label: str) -> bool:
     return any(header_key(label) in labels for labels in DATE_LABELS)
 
@@ -68,6 +69,7 @@ def names_session(label: str) -> bool:
     return bool(_SESSION.fullmatch(header_key(label)))
 
 
+@lru_cache(maxsize=4096)
 def names_origin(label: str) -> bool:
     return (
         names_register(label) or names_session(label) or bool(_STORE.fullmatch(header_key(label)))
@@ -79,11 +81,13 @@ def names_printing(label: str) -> bool:
     return bool(_PRINTING.search(words(label)))
 
 
+@lru_cache(maxsize=4096)
 def is_private(label: str) -> bool:
     """Whether it names a credential or identifies a person. PIN Debit is a means of payment."""
     return bool(_PRIVATE.search(words(label))) and not names_origin(label)
 
 
+@lru_cache(maxsize=4096)
 def is_additive(label: str) -> bool:
     """Whether the sum over several registers is the store's figure."""
     return not (_NOT_ADDITIVE.search(words(label)) or names_origin(label))

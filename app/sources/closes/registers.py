@@ -15,6 +15,7 @@ from app.sources.tables.layout import Part
 
 # Two registers may take the same amount on a slow day, but not this many different ones.
 _NO_COINCIDENCE = 3
+MOST_CLOSES_A_DAY = 200
 _REGISTER_IN_NAME = re.compile(
     rf"(?<![a-z])(?:{labels.REGISTER_WORD}|drawer|[rt](?=\d))[-_ #]?0*(\d{{1,3}}(?![-.]?\d)"
     r"|\d{1,2}(?=[-_ .]\d{4})|(?<=[-_ ])[a-z](?![a-z]))"
@@ -55,6 +56,10 @@ def merge_closes(files: Mapping[str, Sequence[Part]], *, add_up: bool) -> Readin
     if conflict := next((part for part in parts if isinstance(part, Conflict)), None):
         return conflict
     closes = [part for part in parts if isinstance(part, RegisterClose)]
+    if len(closes) > MOST_CLOSES_A_DAY:
+        title = f"This day has {len(closes):,} closes, so {closes[0].place} may list single sales."
+        remedy = "Choose the POS's end-of-day reports as the source of the daily close."
+        return Conflict(Problem(Cause.MAPPING, title, remedy, closes[0].file or None))
     closes = _without_other_reports(closes)
     if add_up:
         closes = [close for close in closes if not _is_labeled_total(close)] or closes

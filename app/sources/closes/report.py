@@ -67,9 +67,7 @@ class _Report:
                 titles = line.columns
             elif self._identifies(line):
                 # Each page's heading may give these again.
-                value = (
-                    line.values[0] if len(line.values) == 1 else " ".join(map(text, line.values))
-                )
+                value = _identity(line.values)
                 if value not in found["", line.label]:
                     found["", line.label].append(value)
             else:
@@ -144,6 +142,12 @@ class _Report:
         if self._is_date_label(entry.label):
             return True
         return labels.names_origin(entry.label) and not _has_amount(entry)
+
+
+def _identity(values: Sequence[Any]) -> Any:
+    """A date or a register's name as one cell, without any remark beside it."""
+    parts = [value for value in values if re.search(r"\d", text(value))] or values
+    return parts[0] if len(parts) == 1 else " ".join(map(text, parts))
 
 
 def _has_amount(entry: Entry) -> bool:

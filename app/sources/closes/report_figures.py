@@ -18,6 +18,9 @@ _COUNT = re.compile(
 )
 _COUNT_TITLE = re.compile(rf"(.* )?{COUNT_WORD}( of .*| sold)?", re.IGNORECASE)
 _RATE = re.compile(r"\(?@? ?-?[\d.,]+ ?%\)?")
+_MAY_BE_A_SIGN = re.compile(
+    r"-|\W*(short(age)?|under|cr|dr|db|credit|debit|minus|less|neg(ative)?|out)\W*", re.IGNORECASE
+)
 # "329.13 (12)" and "12 $329.13": two figures with only one space between them.
 _AMOUNT_THEN_COUNT = re.compile(r"(\S*\d[.,]\d\d\S?|\S*[$\u00a3\u20ac]\S+)(?: /|,)? (\S*\d.*)")
 _COUNT_THEN_AMOUNT = re.compile(r"(.*\d\S?|\d+ [a-z]+)(?: /)? (\S*\d[.,]\d\d\S?)")
@@ -62,14 +65,13 @@ def figures_of(entry: Entry, titles: Sequence[str], order: Order) -> list[tuple[
         for title, value in zip(titles[-len(values) :], values, strict=True)
         if not (_RATE.fullmatch(text(value)) or "%" in title) and re.search(r"\d", text(value))
     ]
-    # A dash, or a word such as SHORT, beside an amount may change its sign.
-    worded = any(re.fullmatch(r"[a-z]{2,}\W*|-", text(value), re.IGNORECASE) for value in values)
+    sign_in_doubt = any(_MAY_BE_A_SIGN.fullmatch(text(value)) for value in values)
     counted = _count_column(columns, order)
     found = []
     if counted is not None and (count := _COUNT.fullmatch(text(columns[counted][1]))):
         found.append((f"{label} count", count[1].replace(",", "")))
         del columns[counted]
-    if len(columns) == 1 and not worded:
+    if len(columns) == 1 and not sign_in_doubt:
         return [(label, columns[0][1]), *found]
     for n, (title, value) in enumerate(columns if len(columns) > 1 else (), 1):
         found.append((f"{label} {title or f'column {n}'}", value))

@@ -120,3 +120,8 @@ def test_however_many_copies_lie_about_each_register_counts_once(day):
             for copy in range(random.randint(1, 3))
         }
         assert gross(day(files, folder=f"try-{trial}")) == sum(amounts)
+
+
+def test_a_list_of_sales_is_not_added_up_as_closes(day):
+    rows = "".join(f"{DAY},{n}.50\n" for n in range(201))
+    assert "may list single sales" in day({"z.csv": f"Date,Gross\n{rows}"}).problem.title

@@ -193,6 +193,7 @@ def test_the_titles_of_columns_name_the_figures_under_them(given, name, content)
         "Name,Count,Amount\nGross Sales,2,500.00\nTax,1,2\n",
         "Gross Sales,2,500.00\nCash,1,20.00\nCard,1,480.00\n",
         "Tax,2.00,Gross Sales,500.00\nCash,1.00,Card,2.00\n",
+        "Name,Value,Remarks\nDate,2026-03-04,ok\nGross Sales,500.00,checked\nTax,2,ok\n",
         "Section,Name,Value\nSales,Gross Sales,500.00\nSales,Tax,2\n",
     ],
 )
