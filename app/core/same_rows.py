@@ -6,8 +6,7 @@ from pathlib import Path
 
 from app.core.settings import LineSettings
 
-# These values count unless the marks list them; "*" does not stand for them.
-_COUNTED_UNLESS_LISTED = ("", "0", "no", "false")
+_LEFT_OUT = ("skip", "skip_ticket")
 
 
 def read_same_rows(sales: LineSettings, buys: LineSettings) -> bool:
@@ -36,19 +35,18 @@ def _have_own_dates(sales: LineSettings, buys: LineSettings) -> bool:
 
 
 def _marks_divide_rows(sales: LineSettings, buys: LineSettings) -> bool:
-    """Whether some column sends each row to one side at most, as in one export of both."""
+    """Whether some column sends each row to one side at most, as in one export of both.
+
+    One side must skip each value by name, and a blank too: a blank counts unless it is listed, and
+    "*" does not stand for it, nor for values like No and 0.
+    """
     of_sales, of_buys = _marks(sales), _marks(buys)
     for column in of_sales.keys() & of_buys.keys():
         sides = of_sales[column], of_buys[column]
         values = {"", *sides[0], *sides[1]}
-        if all(any(_leaves_out(marks, value) for marks in sides) for value in values):
+        if all(any(marks.get(value) in _LEFT_OUT for marks in sides) for value in values):
             return True
     return False
-
-
-def _leaves_out(marks: dict[str, str], value: str) -> bool:
-    unlisted = None if value in _COUNTED_UNLESS_LISTED else marks.get("*")
-    return marks.get(value, unlisted) in ("skip", "skip_ticket")
 
 
 def _marks(source: LineSettings) -> dict[str, dict[str, str]]:

@@ -36,6 +36,7 @@ def marked(marks):
         ),
         ({"odbc": "DSN=POS;UID=a", "query": QUERY}, {"odbc": "uid=a; dsn=pos;", "query": QUERY}),
         (marked({"Void": "skip"}), marked({"Void": "skip"})),
+        (marked({"N": "count", "Y": "skip"}), marked({"Y": "count", "": "skip", "*": "skip"})),
         (marked({"Sale": "count", "*": "skip"}), marked({"Buy": "count", "*": "skip"})),
         (marked({"Buy": "skip", "*": "count"}), marked({"": "skip", "*": "count"})),
     ],
@@ -59,7 +60,7 @@ def test_sales_and_buys_may_not_read_the_same_rows(one, other):
         ({"odbc": "DSN=A", "query": QUERY}, {"odbc": "DSN=B", "query": QUERY}),
         (
             marked({"Sale": "count", "buy": "skip"}),
-            marked({"Buy": "count", "": "skip", "*": "skip"}),
+            marked({"Buy": "count", "": "skip", "Sale": "skip"}),
         ),
     ],
 )
