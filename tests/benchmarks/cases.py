@@ -18,7 +18,6 @@ from app.practice.store import generate_store
 from app.system.home import Home
 from tests.benchmarks import baselines, forms
 from tests.benchmarks.rig import Child
-from tests.benchmarks.trading_queries import QUERY_CASES
 
 LAST_DAY = date(2025, 12, 31)
 DELAY = 0.1
@@ -232,5 +231,4 @@ CASES = {
     "long-log": long_log,
     "idle": idle,
     "launch": launch,
-    **QUERY_CASES,
 }

@@ -204,7 +204,7 @@ def _scans(pos, calls):
     return f", of which {sum(bool(re.search('SCAN [lt] ?|AUTOMATIC', p)) for p in plans)} scan"
 
 
-QUERY_CASES = {
+CASES = {
     "trading-sqlite": in_the_tray("SQLite"),
     "trading-odbc": in_the_tray("ODBC"),
     "trading-dbf": in_the_tray("DBF tables"),

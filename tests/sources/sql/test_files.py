@@ -107,6 +107,7 @@ ITEMS = """Date,SKU,Price,Ticket,Dept,Void,Status,Off
 @pytest.mark.parametrize(
     ("test", "expected"),
     [
+        ("-- the status --\n Status = 'Void' /* it's */", ["9"]),
         ("Price > 10", ["10"]),
         ("Price = '9.00'", ["9"]),
         ("SKU < 10", ["9"]),
@@ -175,6 +176,29 @@ def test_money_that_is_worked_out_stays_exact(tmp_path):
     put(tmp_path / "s.csv", as_csv([["Date", "SKU", "N", "Each"], *rows]))
     found = sold(read(source(tmp_path, query="SELECT Date, SKU, N * `Each` AS price FROM s")))
     assert found == [(code, 1, count * each) for _, code, count, each in rows]
+
+
+@pytest.mark.parametrize("price", ["n/a", "#DIV/0!", "about 5", ""])
+@pytest.mark.parametrize("total", ["Price * Qty", "Qty*l.Price", "round(l.Price, 2)"])
+def test_what_is_worked_out_from_no_number_holds_its_day(folder, price, total):
+    put(folder / "lines.csv", as_csv([*LINES, [9, "B2", 1, price]]))
+    opened = source(folder, query=JOIN.replace("l.Price", f"{total} AS price_total"))
+    assert [bad.code for bad in read(opened).bad] == ["B2"]
+    assert sold(read(opened, NEXT)) == [("123", 1, 5)]
+
+
+@pytest.mark.parametrize("written", ["3/14/2026", "14-Mar-26", "20260314", "46095", "14.03.2026"])
+def test_a_test_of_the_date_never_drops_a_row_for_its_spelling(tmp_path, written):
+    put(tmp_path / "s.csv", f"Date,SKU,Price\n{written},A1,1\n")
+    opened = source(tmp_path, query="SELECT * FROM s WHERE Date >= '2026-03-14'")
+    reading = read(opened, DAY + timedelta(10))
+    assert "date_order" in trouble(reading) if "." in written else codes(reading) == ["A1"]
+
+
+def test_setup_sees_dates_as_they_are_written(folder):
+    put(folder / "tickets.csv", "Ticket,Date\n9,04/03/2026\n10,25/03/2026\n")
+    [excerpt] = source(folder, query=JOIN).excerpts(10)
+    assert [row[0] for row in excerpt.rows] == ["04/03/2026", "04/03/2026", "25/03/2026"]
 
 
 def test_a_close_can_be_summed_from_a_file(folder):

@@ -137,7 +137,7 @@ class FileDatabase:
                     return
                 # Taken out first, so that a table whose loading fails counts as not loaded.
                 before = self._loaded.pop(table.name, None)
-                loader = TableLoader(db, plan, table, content, self._reader.dates)
+                loader = TableLoader(db, table, content, self._reader.dates)
                 self._loaded[table.name] = loader.load(before)
         add_indexes(db, plan)
         self._renew_copy(db, plan)

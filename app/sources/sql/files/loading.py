@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain, islice, zip_longest
 from typing import Any
 
-from app.sources.sql.files.plan import Plan, TablePlan
+from app.sources.sql.files.plan import TablePlan
 from app.sources.sql.files.table_file import (
     Batch,
     TableFile,
@@ -30,15 +30,15 @@ class LoadedTable:
 
 class TableLoader:
     def __init__(
-        self, db: sqlite3.Connection, plan: Plan, table: TablePlan, file: TableFile, dates: Dates
+        self, db: sqlite3.Connection, table: TablePlan, file: TableFile, dates: Dates
     ) -> None:
         self._db = db
-        self._plan = plan
         self._table = table
         self._file = file
         self._dates = dates
         self._name = quoted_name(table.name)
         self._columns = [table.columns[position] for position in table.used]
+        self._uses = list(table.used.values())
         self._types = [
             ValueType.LOGICAL if position in file.logical_columns else ValueType.BLANK
             for position in table.used
@@ -52,7 +52,7 @@ class TableLoader:
             # A column's type is known only once all of it has been seen. Nearly always the first
             # batch settles it, so starting over when a type changes costs less than two passes.
             self._create()
-            while not self._insert(self._file.batches(self._table.used)):
+            while not self._insert(self._file.batches(list(self._table.used))):
                 self._create()
         return LoadedTable(self._file.file.stamp, self._types, sums)
 
@@ -65,14 +65,12 @@ class TableLoader:
         for rows in map(rows_of_block, changed):
             where = "WHERE _rowid_ >= ? AND _rowid_ < ?"
             self._db.execute(f"DELETE FROM {self._name} {where}", (rows.start, rows.stop))
-        return self._insert(self._file.block(block, self._table.used) for block in changed)
+        return self._insert(self._file.block(block, list(self._table.used)) for block in changed)
 
     def _create(self) -> None:
-        compared = self._plan.query.compared_with_numbers
         declared = (
-            f"{quoted_name(column)} "
-            + value_type.declaration(compared_with_numbers=column.casefold() in compared)
-            for column, value_type in zip(self._columns, self._types, strict=True)
+            f"{quoted_name(column)} {value_type.declaration(use)}"
+            for column, value_type, use in zip(self._columns, self._types, self._uses, strict=True)
         )
         self._db.execute(f"DROP TABLE IF EXISTS {self._name}")
         self._db.execute(f"CREATE TABLE {self._name} ({', '.join(declared)})")
@@ -82,15 +80,7 @@ class TableLoader:
         for batch in batches:
             if not batch.numbers:
                 continue
-            columns = [
-                ColumnValues(
-                    name,
-                    cells,
-                    is_code=name.casefold() in self._plan.code_columns,
-                    blank_is_zero=self._plan.blank_is_zero(self._table.name, name),
-                )
-                for name, cells in zip(self._columns, batch.columns, strict=True)
-            ]
+            columns = list(map(ColumnValues, self._columns, self._uses, batch.columns))
             before = self._types
             self._types = [old.joined(new.type) for old, new in zip(before, columns, strict=True)]
             if self._types != before:

@@ -3,10 +3,11 @@
 import contextlib
 import re
 import sqlite3
-from collections import Counter
-from collections.abc import Callable, Collection, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
+from app.sources.sql.files.column_use import ColumnUse, use_of
 from app.sources.sql.files.query_text import QueryText
 from app.sources.sql.files.table_file import TableFile
 from app.sources.sql.files.values import add_collations
@@ -14,16 +15,14 @@ from app.sources.sql.subquery import header_of, quoted_name
 from app.sources.tables.layout import Reader
 
 _NO_SUCH_TABLE = re.compile(r"no such table: (?:main\.)?(.+)", re.DOTALL)
-# What the app sends as it is written, whatever it looks like.
-_CODE_LIKE = ("code", "description")
 
 
 @dataclass(frozen=True)
 class TablePlan:
     name: str
-    # All of the file's columns, and the positions of those that the query uses.
+    # All of the file's columns, and by their positions, those that the query uses.
     columns: list[str]
-    used: list[int]
+    used: Mapping[int, ColumnUse]
 
 
 @dataclass(frozen=True)
@@ -35,20 +34,6 @@ class Plan:
     origins: Mapping[str, tuple[str, str] | None]
     # The query's column that is the date.
     date: str | None
-    # The lower-case names of the columns, in any table, that hold codes or descriptions.
-    code_columns: Collection[str]
-
-    def blank_is_zero(self, table: str, column: str) -> bool:
-        """To SQLite '' is more than any number, but a person expects `Returned > 0` to fail for it.
-
-        A column that is passed on keeps its blanks, since a blank price must hold its day. So does
-        every column of a query that looks for blanks itself.
-        """
-        return (
-            column.casefold() in self.query.compared_with_numbers
-            and (table, column) not in self.origins.values()
-            and not self.query.has_empty_text
-        )
 
 
 def make_plan(query: QueryText, reader: Reader, open_table: Callable[[str], TableFile]) -> Plan:
@@ -78,10 +63,18 @@ def make_plan(query: QueryText, reader: Reader, open_table: Callable[[str], Tabl
     origins = {name: column_of_type.get(declared) for _, name, declared, *_ in results}
 
     layout = reader.layout(list(map(header_of, origins)))
-    passed_on = (origins.get(layout.mapping.get(name, "")) for name in _CODE_LIKE)
-    codes = {column.casefold() for _, column in filter(None, passed_on)}
-    # A code may also reach the result through an expression, such as trim(SKU).
-    codes |= {reader.layout(f.headers).mapping.get("code", "").casefold() for f in files.values()}
+    date = None if layout.date is None else list(origins)[layout.date]
+    ours = {header: name for name, header in layout.mapping.items()} | {date or "": "date"}
+    # A column is known by what it is passed on as, and also by its own header, since it may reach
+    # the result through an expression such as trim(SKU). The same header in another file, which is
+    # probably joined to it, is treated alike.
+    meanings: dict[str, set[str]] = defaultdict(set)
+    for result, origin in origins.items():
+        if origin and result in ours:
+            meanings[origin[1].casefold()].add(ours[result])
+    for file in files.values():
+        for name, header in reader.layout(file.headers).mapping.items():
+            meanings[header.casefold()].add(name)
 
     # SQLite reports no read of the columns that USING and NATURAL join on.
     named = set(query.names)
@@ -90,11 +83,17 @@ def make_plan(query: QueryText, reader: Reader, open_table: Callable[[str], Tabl
         named |= {column for column, count in counts.items() if count > 1}
     tables = []
     for table, file in files.items():
-        columns = file.columns
-        used = [n for n, c in enumerate(columns) if (table, c) in reads or c.casefold() in named]
-        tables.append(TablePlan(table, columns, used or [0]))
-    date = None if layout.date is None else list(origins)[layout.date]
-    return Plan(query, tables, origins, date, codes)
+        used: dict[int, ColumnUse] = {}
+        for position, column in enumerate(file.columns):
+            # A table needs one column, even if the query only counts its rows.
+            is_last_chance = not used and position == len(file.columns) - 1
+            if (table, column) in reads or column.casefold() in named or is_last_chance:
+                passing = {
+                    r: ours.get(r) for r, origin in origins.items() if origin == (table, column)
+                }
+                used[position] = use_of(column, query, passing, meanings[column.casefold()])
+        tables.append(TablePlan(table, file.columns, used))
+    return Plan(query, tables, origins, date)
 
 
 def _missing_table(db: sqlite3.Connection, select: str) -> str | None:

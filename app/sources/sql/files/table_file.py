@@ -86,7 +86,7 @@ class TableFile:
     def __init__(self, file: File, table: str, query: QueryText, reader: Reader) -> None:
         def score(row: Row) -> int:
             names = {text(cell).casefold() for cell in row}
-            return len(names & query.names) + reader.score(row)
+            return len(names & query.names.keys()) + reader.score(row)
 
         self.file = file
         self._sheet = sheet = _chosen_sheet(open_sheets(file.path, score), table)

@@ -1,8 +1,7 @@
 """How a file's cells are stored, so that SQL compares and adds them as a person would.
 
 A file's cells are mostly text, in which '10' is less than '9', and '$1,200.00' * 2 is 0. So a
-column is given one of the types below, by what is in it. A blank stays '', so that
-`WHERE Status <> 'Void'` keeps the rows with no status. Only a real NULL is NULL.
+column is given one of the types below, by what is in it.
 """
 
 import re
@@ -11,10 +10,12 @@ from collections.abc import Callable, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from enum import Enum, auto
+from itertools import filterfalse
 from typing import Any
 
 from app.core.text import plain
 from app.sources.errors import DateOrderError, ReadError
+from app.sources.sql.files.column_use import ColumnUse
 from app.sources.tables import cells
 from app.sources.tables.dates import Dates
 
@@ -35,12 +36,12 @@ class ValueType(Enum):
             return other if self is ValueType.BLANK else self
         return self if self is other else ValueType.EXACT
 
-    def declaration(self, *, compared_with_numbers: bool) -> str:
+    def declaration(self, use: ColumnUse) -> str:
         if self is ValueType.LOGICAL:
             return "TEXT COLLATE logical"
         if self is ValueType.EXACT:
             # The collation calls back into Python, so it is kept for the columns that need it.
-            return "TEXT COLLATE numbers" if compared_with_numbers else "TEXT"
+            return "TEXT COLLATE numbers" if use.compared_with_numbers else "TEXT"
         return "NUMERIC"
 
 
@@ -49,20 +50,22 @@ _TRUE_WORDS = ("1", "true", "t", ".t.", "y", "yes")
 _WHOLE_NUMBER = re.compile(r"0|[1-9][0-9]{0,17}")
 # Leading zeros, too many digits for an integer, or a code such as 12E3.
 _NOT_KEPT_BY_A_NUMBER = re.compile(r"^(0[0-9]+|[0-9]{19,}|[0-9.]+[eE]\+?[0-9]+)$", re.MULTILINE)
+_PLAIN_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]{1,2})?")
+# SQLite would take "n/a" for 0. Infinity spoils whatever is worked out from it, so its day is held.
+_NOT_A_NUMBER = "9e999"
 # A plain number, a date that is year first, a word, or a code such as T1001.
 _NEEDS_NO_CHANGE = re.compile(
-    r"-?[0-9]+(\.[0-9]{1,2})?|[0-9]{4}-[0-9]{2}-[0-9]{2}.*|\D*|[A-Za-z]{1,2}-?[0-9]+"
+    _PLAIN_NUMBER.pattern + r"|[0-9]{4}-[0-9]{2}-[0-9]{2}.*|\D*|[A-Za-z]{1,2}-?[0-9]+"
 )
-_ZONE_AT_END = re.compile(r"[ \d](Z|[A-Z]{3}|[-+]\d\d:?\d\d)$")
+_YEAR_FIRST = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}")
+_NAMES_ITS_ZONE = re.compile(r"[ \d](Z|[A-Z]{3}|[-+]\d\d:?\d\d)$")
 
 
 class ColumnValues:
     """One batch of a column's cells."""
 
-    def __init__(
-        self, header: str, column: Sequence[Any], *, is_code: bool, blank_is_zero: bool
-    ) -> None:
-        self._blank_is_zero = blank_is_zero
+    def __init__(self, header: str, use: ColumnUse, column: Sequence[Any]) -> None:
+        self._use = use
         self._header = header
         self._cells = column
         self._texts = cells.texts(column)
@@ -75,20 +78,26 @@ class ColumnValues:
         self._has_nulls = type(None) in kinds
         if cells.Bad in kinds:
             raise self._fault(f"that {cells.UNSAVED.why}")
-        if is_code and kinds & {date, datetime}:
+        if use.is_code and kinds & {date, datetime}:
             raise self._fault("that has been turned into a date")
-        self.type = self._type(is_code)
+        self.type = self._type()
 
     def stored(self, column_type: ValueType, dates: Dates, *, uses_point: bool) -> list[Any]:
         """Numbers are left as text here: the column's NUMERIC affinity converts them."""
-        changes: dict[str, str] = {}
+        use, filled = self._use, self._different - {""}
+        changes: dict[str, str | None] = {}
         if column_type is ValueType.LOGICAL:
             changes = {written: _LOGICALS[written.lower()] for written in self._different}
+        elif use.in_arithmetic and not use.is_code:
+            for value in filterfalse(_PLAIN_NUMBER.fullmatch, filled):
+                changes[value] = self._amount(value, uses_point) or _NOT_A_NUMBER
+        elif column_type is ValueType.NATURAL and use.compared_with_dates:
+            changes = {value: self._year_first(value, dates) for value in filled}
         elif column_type is ValueType.NATURAL:
-            unusual = (value for value in self._different if not _NEEDS_NO_CHANGE.fullmatch(value))
-            changes = {value: self._natural(value, dates, uses_point) for value in unusual}
-        if self._blank_is_zero:
-            changes[""] = "0"
+            for value in filterfalse(_NEEDS_NO_CHANGE.fullmatch, filled):
+                changes[value] = self._amount(value, uses_point) or self._year_first(value, dates)
+        if use.blank != "":
+            changes.setdefault("", use.blank)
         values: list[Any] = self._texts
         if changes:
             values = list(map(changes.get, values, values))
@@ -98,41 +107,46 @@ class ColumnValues:
             values = [None if cell is None else value for cell, value in pairs]
         return values
 
-    def _type(self, is_code: bool) -> ValueType:
+    def _type(self) -> ValueType:
         filled = self._different - {""}
         if not filled:
             return ValueType.BLANK
         if all(value.lower() in _LOGICALS for value in filled):
             return ValueType.LOGICAL
-        if is_code:
+        if self._use.is_code:
             # The code 1.10 is not the code 1.1.
             natural = all(map(_WHOLE_NUMBER.fullmatch, filled))
         else:
             natural = not _NOT_KEPT_BY_A_NUMBER.search("\n".join(filled))
         return ValueType.NATURAL if natural else ValueType.EXACT
 
-    def _natural(self, written: str, dates: Dates, uses_point: bool) -> str:
+    def _amount(self, written: str, uses_point: bool) -> str | None:
         amount = cells.number(written)
         if isinstance(amount, cells.Unsure):
             amount = cells.settle(amount, uses_point)
             if isinstance(amount, cells.Bad):
                 raise self._fault(f"that {amount.why}")
-        return f"{amount:f}" if isinstance(amount, Decimal) else _year_first(written, dates)
+        return f"{amount:f}" if isinstance(amount, Decimal) else None
+
+    def _year_first(self, written: str, dates: Dates) -> str:
+        """What is no date stays as it is."""
+        if self._use.only_passed_on or _YEAR_FIRST.match(written):
+            return written
+        try:
+            [day], times = dates.column_with_times([written])
+        except DateOrderError:
+            # Elsewhere it is likelier a number, such as the ticket 13-01-0042.
+            if self._use.holds_dates:
+                raise
+            return written
+        at = times[0] if times else None
+        # Moved to the store's zone here, it would be moved again under a header that says UTC.
+        if day is None or (at and _NAMES_ITS_ZONE.search(written)):
+            return written
+        return f"{day} {at}" if at else str(day)
 
     def _fault(self, clause: str) -> ReadError:
         return ReadError(f'has a value under "{plain(self._header, 40)}" {clause}')
-
-
-def _year_first(written: str, dates: Dates) -> str:
-    """What is no date stays as it is, and so does one that the query's reader has to judge."""
-    try:
-        [day], times = dates.column_with_times([written])
-    except DateOrderError:
-        return written
-    at = times[0] if times else None
-    if day is None or (at and _ZONE_AT_END.search(written)):
-        return written
-    return f"{day} {at}" if at else str(day)
 
 
 def add_collations(db: sqlite3.Connection) -> None:
