@@ -85,6 +85,9 @@ def parser() -> argparse.ArgumentParser:
 
     command("check", "test the settings, keys, server, Ably and each source")
 
+    suggest = command("suggest", "propose settings from the store's data, with the reasons")
+    suggest.add_argument("--write", action="store_true", help="add them to config.toml")
+
     key = command("set-key", "store a secret, read from standard input or a hidden prompt")
     key.add_argument("key", choices=["api", "ably", "odbc", "monitor"])
     key.add_argument("--remove", action="store_true", help="remove the secret instead")

@@ -78,7 +78,7 @@ async def _command(home: Home, args: argparse.Namespace) -> int:
 
         return await set_key(home, args.key, remove=args.remove, typed=bool(args.typed))
 
-    from app.cli import decisions, resync, run, status
+    from app.cli import decisions, resync, run, status, suggest
     from app.engine.service import Service
 
     service = Service(home)
@@ -90,6 +90,8 @@ async def _command(home: Home, args: argparse.Namespace) -> int:
                 return await resync.resync(service, args)
             case "status":
                 return await status.status(service, as_json=args.json)
+            case "suggest":
+                return await suggest.suggest(service, write=args.write)
             case "cancel":
                 return await decisions.cancel(service, args.id)
             case "approve":

@@ -89,7 +89,7 @@ def _no_password(connection: str) -> str:
 
 
 _ANY_CASE = BeforeValidator(lambda word: word.strip().lower() if isinstance(word, str) else word)
-Mark = Annotated[Literal["count", "return", "skip", "skip_ticket"], _ANY_CASE]
+Mark = Annotated[Literal["count", "return", "skip", "skip_ticket", "ask"], _ANY_CASE]
 
 
 class _Table(BaseModel):

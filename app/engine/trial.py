@@ -1,5 +1,6 @@
 """Settings being tried out: what would be read and sent under them. Nothing is saved or sent."""
 
+import asyncio
 import contextlib
 from collections.abc import AsyncGenerator, Collection
 from datetime import date
@@ -12,9 +13,11 @@ from app.core.outcomes import Outcome
 from app.core.prepare import outcome_of
 from app.core.readings import DataType, Sample, Survey
 from app.core.reconcile import Agreement
+from app.core.suggestions import Progress, Suggestions
 from app.engine import day_options
 from app.engine.catchup.forecast import forecast
 from app.engine.journal.journal import Journal
+from app.engine.source_reader import SourceReader
 from app.engine.store_data import StoreData
 
 
@@ -32,6 +35,23 @@ class Trial:
 
     async def sample(self, kind: DataType) -> Sample:
         return await self._data.sample(kind)
+
+    async def suggest(self, progress: Progress = lambda done, steps, doing: None) -> Suggestions:
+        """What the recent data shows that the settings lack. Raises SourceError if a read hangs.
+
+        There must be a source. `progress` is called on the event loop.
+        """
+        # Only setup guesses, so the tray app does not carry this code in memory.
+        from app.sources.suggest.suggester import suggest
+
+        sources, zone = self._data.sources, self._data.zone
+        loop = asyncio.get_running_loop()
+
+        def report(done: int, steps: int, doing: str) -> None:
+            loop.call_soon_threadsafe(progress, done, steps, doing)
+
+        reader = SourceReader(next(iter(sources.values())))
+        return await reader.one(lambda _: suggest(self.settings.sources, sources, zone, report))
 
     async def survey(self, kind: DataType) -> Survey:
         return await self._data.survey(kind)

@@ -18,6 +18,13 @@ from app.sources.tables.layout import Reader
 _WALL_CLOCK = Clock()
 
 
+def reader_for(kind: DataType, settings: LineSettings | CloseSettings, zone: tzinfo) -> Reader:
+    dates = Dates(settings, kind.section, zone)
+    if isinstance(settings, CloseSettings):
+        return CloseReader(settings, dates)
+    return LineReader(kind, settings, dates)
+
+
 def open_source(
     kind: DataType,
     settings: LineSettings | CloseSettings,
@@ -28,12 +35,7 @@ def open_source(
     clock: Clock = _WALL_CLOCK,
 ) -> Source:
     """Does no I/O. `cache` is a folder in which to remember the days that each file holds."""
-    dates = Dates(settings, kind.section, zone)
-    reader: Reader
-    if isinstance(settings, CloseSettings):
-        reader = CloseReader(settings, dates)
-    else:
-        reader = LineReader(kind, settings, dates)
+    reader = reader_for(kind, settings, zone)
     query = (settings.query or "").strip()
     if settings.path is not None and not query:
         indexed_by = settings.model_dump_json(

@@ -100,11 +100,11 @@ def _relation(first: RegisterClose, second: RegisterClose) -> _Relation:
         return _Relation.COPY
     if _differ(first.session, second.session):
         return _Relation.SEPARATE
-    if _differ(_register_in_name(first), _register_in_name(second)):
+    if _differ(register_in_name(first.place), register_in_name(second.place)):
         return _Relation.SEPARATE
     named_alike = first.file != second.file and (
         _original(first.file) == _original(second.file)
-        or bool(_register_in_name(first) and _register_in_name(second))
+        or bool(register_in_name(first.place) and register_in_name(second.place))
     )
     one_source = same_register or named_alike or bool(first.session and second.session)
     if not equal:
@@ -133,9 +133,9 @@ def _is_distinctive(close: Close) -> bool:
     return len(set(close.figures.values()) - {0}) >= _NO_COINCIDENCE
 
 
-def _register_in_name(close: Close) -> str:
-    """From the name of its folder, file or sheet."""
-    found = _REGISTER_IN_NAME.search(close.place.lower())
+def register_in_name(place: str) -> str:
+    """From the name of a folder, file or sheet; "" if it has none."""
+    found = _REGISTER_IN_NAME.search(place.lower())
     return found[1] if found else ""
 
 
@@ -151,9 +151,9 @@ def _is_labeled_total(close: RegisterClose) -> bool:
 def _is_sum_of_the_rest(close: RegisterClose, closes: Sequence[RegisterClose]) -> bool:
     """Whether it is the store's own close, lying among those of its registers."""
     rest = [other for other in closes if other is not close]
-    if len(rest) < 2 or close.register or _register_in_name(close):
+    if len(rest) < 2 or close.register or register_in_name(close.place):
         return False
-    if not (_is_distinctive(close) or all(o.register or _register_in_name(o) for o in rest)):
+    if not (_is_distinctive(close) or all(o.register or register_in_name(o.place) for o in rest)):
         return False
     total = _added(other.figures for other in rest)
     common = [name for name in total if close.figures.get(name)]

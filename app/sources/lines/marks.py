@@ -39,7 +39,7 @@ class ColumnMarks:
     def of(self, cell: Any) -> str | None:
         """None if the settings do not say."""
         if (key := mark_key(cell)) in self._listed:
-            return self._listed[key]
+            return None if self._listed[key] == "ask" else self._listed[key]
         if is_nothing(cell):
             return "count"
         if self.covers_negatives and (figure(cell) or 0) < 0:

@@ -1,0 +1,1 @@
+"""All the guessing about a store's data. Only setup calls it; an upload follows the settings."""

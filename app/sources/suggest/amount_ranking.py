@@ -1,0 +1,91 @@
+"""Which of a line's several amounts is what was paid."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from app.sources.lines import header_words
+from app.sources.suggest import discounts
+from app.sources.suggest.amount import Amount
+from app.sources.suggest.discounts import Values
+from app.sources.suggest.evidence import mostly, near
+from app.sources.suggest.item_columns import Items
+from app.sources.suggest.money_columns import MoneyColumns, is_of_a_line
+from app.sources.suggest.recent_rows import Column
+
+_ASKING_PRICE = re.compile(r"retail|list|orig|msrp|\b(reg|regular|tag|full)\b")
+_NAMES_THE_SALE = re.compile(r"sold|sale|sell|paid")
+
+
+def ranked_amounts(
+    readings: Mapping[Column, Sequence[Amount]], money: MoneyColumns, items: Items
+) -> list[Amount]:
+    """What was paid is after discounts and before tax, so it is the least of a line's amounts."""
+    likeliest = [amounts[0] for amounts in readings.values()]
+    untaxed = [
+        amount
+        for amount in likeliest
+        if not discounts.includes_tax(
+            amount.column, amount.paid, [a.paid for a in likeliest if a is not amount], money.taxes
+        )
+    ] or likeliest
+    whole = [a for a in untaxed if not any(_is_a_share(a, other) for other in untaxed)] or untaxed
+    whole = [a for a in whole if not any(_lacks_extras(a, other, money) for other in whole)]
+    if not whole:
+        return []
+    totals = {amount: _total(amount, items) for amount in whole}
+    # A discount is not taken off by our own arithmetic where a column shows a different result.
+    shown = [a for a in whole if not any(_contradicts(other, a) for other in whole)] or whole
+    least = min(totals[amount] for amount in shown)
+    lowest = [a for a in shown if near(totals[a], least, 0.01 + least / 2000)]
+    lowest.sort(key=_preference)
+    gross = max(whole, key=lambda amount: sum(amount.gross)).gross
+    larger = tuple(a.column for a in likeliest if _total(a, items) > least)
+    ranked = [
+        replace(a, gross=a.gross if a.discount else gross, accounts_for=(*a.accounts_for, *larger))
+        for best in lowest
+        for a in readings[best.column]
+    ]
+    return ranked + [replace(a, may_ignore_discount=True) for a in untaxed if a not in lowest]
+
+
+def _total(amount: Amount, items: Items) -> float:
+    return sum(amount.paid) - sum(map(amount.off_ticket, items.tickets))
+
+
+def _pairs(first: Values, second: Values) -> Iterator[tuple[float, float]]:
+    return ((a, b) for a, b in zip(first, second, strict=True) if a and b)
+
+
+def _is_a_share(part: Amount, whole: Amount) -> bool:
+    """Whether it is less on every line, as what is left after a fee or a consignor's split is."""
+    if whole.column.says(_ASKING_PRICE) or part.column.says(_NAMES_THE_SALE):
+        return False
+    return mostly(less < more - 0.015 for less, more in _pairs(part.paid, whole.paid))
+
+
+def _lacks_extras(part: Amount, whole: Amount, money: MoneyColumns) -> bool:
+    return any(
+        mostly(near(part.paid[n] + abs(x), whole.paid[n]) for n, x in enumerate(extra.numbers) if x)
+        for extra in money.extras
+    )
+
+
+def _contradicts(stated: Amount, worked_out: Amount) -> bool:
+    if stated.discount or not worked_out.discount:
+        return False
+    rows = [n for n, paid in enumerate(worked_out.paid) if paid != worked_out.gross[n]]
+    reduced = mostly(stated.paid[n] < worked_out.gross[n] - 0.015 for n in rows)
+    return reduced and not mostly(near(stated.paid[n], worked_out.paid[n]) for n in rows)
+
+
+def _preference(amount: Amount) -> tuple[bool, ...]:
+    """Among columns that agree on the rows that were read, the one likeliest to go on agreeing."""
+    header = amount.column.header
+    return (
+        amount.is_doubtful and amount.paid != amount.gross,
+        not header_words.is_net(header),
+        amount.column.says(_ASKING_PRICE) and amount.discount is None,
+        amount.form.is_total and not is_of_a_line(amount.column),
+        header_words.is_before_discount(header),
+    )

@@ -1,0 +1,133 @@
+"""Sorts the columns of figures: what a line may have come to, its discounts, and its tax."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import median
+
+from app.core.readings import DataType
+from app.sources.lines import header_words
+from app.sources.suggest.evidence import mostly
+from app.sources.suggest.item_columns import Items
+from app.sources.suggest.recent_rows import Column
+
+_AMOUNT = {
+    DataType.SALES: re.compile(
+        r"price|prc|amount|amt|total|sales|retail|revenue|value|gross|paid|sold|extended"
+        r"|\b(net|each|ext|sale|sell|list|collected|charged)\b"
+    ),
+    DataType.BUYS: re.compile(r"cost|paid|pay ?out|offer|amount|amt|total|buy|purchase|\bnet\b"),
+}
+_NEVER = (
+    r"\b(id|no|num|number|code|zip|phone|date|time|count|qty|quantity|units|pct|rate|points?)\b"
+    r"|\b(tips?|fees?|change)\b|gratuity|shipping|postage|commission|earning|profit|margin|markup"
+    r"|refund|return|void|balance|outstanding|tender|compare|lowest|weight|loyalty|modifier|taxable"
+)
+_NOT_THE_AMOUNT = {
+    DataType.SALES: re.compile(
+        _NEVER + r"|cost|cogs|pay ?out|proceeds|consignor|split|share|portion|purchase|\bbuy\b"
+    ),
+    DataType.BUYS: re.compile(_NEVER + r"|retail|resale|sell|\b(list|tag)\b"),
+}
+_TAX = re.compile(r"\b(tax|taxes|vat|gst|hst)\b")
+# As in Total Excl Tax or Price After Discount, which are amounts.
+_QUALIFIED = re.compile(
+    r"\b(ex|excl?|excluding|inc|incl|including|before|after|pre|with(out)?|net)\b"
+)
+_NOT_OFF_THE_GOODS = re.compile(r"shipping|postage|\b(code|id|no|name|reason)\b")
+_EXTRA = re.compile(r"modifier|add ?ons?|extras?\b|options?\b")
+_OF_A_LINE = re.compile(r"line|item|unit|product")
+_OF_A_TICKET = re.compile(r"order|ticket|receipt|invoice|transaction")
+
+
+@dataclass(frozen=True)
+class MoneyColumns:
+    # Each may be what a line came to.
+    amounts: Sequence[Column]
+    # What a whole ticket came to.
+    ticket_totals: Sequence[Column]
+    discounts: Sequence[Column]
+    ticket_discounts: Sequence[Column]
+    taxes: Sequence[Column]
+    # What was charged on top of the item's own price, and is part of the sale.
+    extras: Sequence[Column]
+
+
+def money_columns(kind: DataType, items: Items, known: Sequence[Column]) -> MoneyColumns:
+    """`known` are the amount columns that the reader recognizes, or the settings name."""
+    numeric = [column for column in items.spare if column.is_numeric]
+    discounts = [column for column in numeric if _is_discount(column)]
+    taxes = [column for column in numeric if column.says(_TAX) and not column.says(_QUALIFIED)]
+    rest = [
+        c for c in numeric if c not in (*discounts, *taxes) and not c.says(_NOT_THE_AMOUNT[kind])
+    ]
+    amounts = [column for column in rest if column.says(_AMOUNT[kind])]
+    if not (amounts or known):
+        # Under headers in another language, money is still written with cents.
+        amounts = [column for column in rest if _has_cents(column)]
+    amounts = [*known, *amounts]
+    ticket_totals = [column for column in amounts if _is_ticket_total(column, items)]
+    discounts = [c for c in discounts if kind is DataType.SALES and not c.says(_NOT_OFF_THE_GOODS)]
+    of_tickets = [column for column in discounts if _is_ticket_discount(column, discounts, items)]
+    return MoneyColumns(
+        _well_filled([column for column in amounts if column not in ticket_totals], items),
+        ticket_totals,
+        [column for column in discounts if column not in of_tickets],
+        of_tickets,
+        [column for column in taxes if any(column.numbers)],
+        [column for column in numeric if column.says(_EXTRA) and any(column.numbers)],
+    )
+
+
+def is_of_a_line(column: Column) -> bool:
+    return column.says(_OF_A_LINE)
+
+
+def _is_discount(column: Column) -> bool:
+    mentions = bool({"discount", "discounts"}.intersection(column.words.split()))
+    return header_words.is_discount(column.header) or (
+        mentions and not (column.says(_QUALIFIED) or "price" in column.words)
+    )
+
+
+def _has_cents(column: Column) -> bool:
+    return mostly(bool(re.search(r"[.,]\d\d\D*$", value)) for value in column.counts)
+
+
+def _well_filled(columns: Sequence[Column], items: Items) -> list[Column]:
+    """A column that is zero for many items, such as an override price, is not what was paid."""
+    coded = [n for n, code in enumerate(items.code.texts) if code]
+    filled = {column: sum(1 for n in coded if column.numbers[n]) for column in columns}
+    return [column for column in columns if filled[column] >= 0.6 * max(filled.values()) > 0]
+
+
+def _repeats(column: Column, tickets: Sequence[Sequence[int]]) -> bool:
+    return mostly(len({column.numbers[n] for n in ticket}) == 1 for ticket in tickets)
+
+
+def _is_ticket_total(column: Column, items: Items) -> bool:
+    if items.is_on_first_lines(column):
+        return True
+    mixed = [ticket for ticket in items.long_tickets if len({items.names[n] for n in ticket}) > 1]
+    alone = [abs(column.numbers[ticket[0]]) for ticket in items.tickets if len(ticket) == 1]
+    if not _repeats(column, mixed):
+        return False
+    # A store's items may all cost the same. A ticket's total grows with its number of lines.
+    return not alone or median(abs(column.numbers[t[0]]) for t in mixed) > 1.3 * median(alone)
+
+
+def _is_ticket_discount(column: Column, discounts: Sequence[Column], items: Items) -> bool:
+    if items.ticket is None or is_of_a_line(column):
+        return False
+    given = [ticket for ticket in items.long_tickets if any(column.numbers[n] for n in ticket)]
+    on_first_line = mostly(not any(column.numbers[n] for n in ticket[1:]) for ticket in given)
+    repeated = _repeats(column, given)
+    if given and not (on_first_line or repeated):
+        return False
+    if header_words.is_ticket_discount(column.header) or column.says(_OF_A_TICKET):
+        return True
+    if any(map(is_of_a_line, discounts)):
+        return True
+    if header_words.is_rate(column.header) or "%" in "".join(column.counts):
+        return False
+    return len(given) >= 3 or (column.filled < 1 and items.is_on_first_lines(column))
