@@ -16,6 +16,8 @@ from app.sources.tables.dates import Dates
 from app.sources.tables.layout import Reader
 
 _WALL_CLOCK = Clock()
+# Changing one of these does not change which days a file holds, or whether it can be read.
+_APPLIED_AFTER_READING = {"ignore_codes", "combine_lines", "check_against", "files_add_up"}
 
 
 def reader_for(kind: DataType, settings: LineSettings | CloseSettings, zone: tzinfo) -> Reader:
@@ -38,9 +40,7 @@ def open_source(
     reader = reader_for(kind, settings, zone)
     query = (settings.query or "").strip()
     if settings.path is not None and not query:
-        indexed_by = settings.model_dump_json(
-            include={"path", "date_order", "columns", "known_fields"}
-        )
+        indexed_by = settings.model_dump_json(exclude=_APPLIED_AFTER_READING)
         index_cache = IndexCache(cache, f"{kind} {zone} {indexed_by}")
         return FolderSource(settings.path, settings, reader, index_cache, clock)
 

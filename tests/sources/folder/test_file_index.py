@@ -129,3 +129,10 @@ def test_scattered_days_that_are_read_together_each_get_their_own_rows(tmp_path)
     path = put(tmp_path / "a.csv", as_csv([["date", "code", "desc", "price", *"abc"], *rows]))
     found = {day: codes(reading) for day, reading in source(path).read(days[1:])}
     assert found == {day: [row[1] for row in rows if row[0] == day] for day in days[1:]}
+
+
+def test_a_file_that_no_longer_fits_the_marks_is_not_remembered_as_readable(tmp_path):
+    path, cache = put(tmp_path / "a.csv", large(as_csv)[0]), tmp_path / "cache"
+    assert not source(path, cache=cache).survey().problems
+    marks = {"Type": {"Void": "skip"}}
+    assert source(path, cache=cache, marks=marks).survey() == source(path, marks=marks).survey()
