@@ -1,7 +1,8 @@
 """How to ask a database for the rows of some days, however it stores their dates.
 
-A lookup's conditions may let other days' rows through, since every row's date is read again
-afterward. They must never leave out a row of a day that was asked for.
+A lookup answers with conditions, one for each statement to run, no two of which share a row. They
+may let other days' rows through, since every row's date is read again afterward. They must never
+leave out a row of a day that was asked for.
 """
 
 from collections import defaultdict
@@ -23,16 +24,16 @@ class DateLookup(Protocol):
     # The days that the stored dates show, before any change of zone, if listing them is cheap.
     listed_days: Collection[date]
 
-    def near(self, days: Sequence[date]) -> Condition:
+    def near(self, days: Sequence[date]) -> list[Condition]:
         """The rows of these days, which are in ascending order."""
 
     def expected(self, days: Sequence[date]) -> set[Any]:
         """Dates that `near` must bring. If one does not come, every row has to be read."""
 
-    def undated(self) -> Condition:
+    def undated(self) -> list[Condition]:
         """Rows whose date is blank or cannot be read."""
 
-    def outside(self, first: date, last: date) -> Condition:
+    def outside(self, first: date, last: date) -> list[Condition]:
         """The rows that are not of a day from `first` to `last`."""
 
     def parts(self) -> list[Condition]:
@@ -66,7 +67,7 @@ class TypedLookup:
                 elif value is not None and len(self._unreadable) < MOST_UNDATED:
                     self._unreadable.append(value)
 
-    def near(self, days: Sequence[date]) -> Condition:
+    def near(self, days: Sequence[date]) -> list[Condition]:
         column = self._column
         conditions = [
             Condition(f"{column} BETWEEN ? AND ?", [min(values), max(values)])
@@ -75,21 +76,21 @@ class TypedLookup:
         if self._type != "number":
             bounds = self._bounds(days[0] - ZONE_SLACK, days[-1] + ZONE_SLACK)
             conditions.append(Condition(f"{column} >= ? AND {column} < ?", bounds))
-        return any_of(conditions)
+        return [any_of(conditions)]
 
     def expected(self, days: Sequence[date]) -> set[Any]:
         # BETWEEN misses some of a day's dates if the database sorts text unlike Python.
         return {value for day in days for value in self._values.get(day, ())}
 
-    def undated(self) -> Condition:
+    def undated(self) -> list[Condition]:
         by_value = (Condition(f"{self._column} = ?", [value]) for value in self._unreadable)
-        return any_of([Condition(f"{self._column} IS NULL"), *by_value])
+        return [any_of([Condition(f"{self._column} IS NULL"), *by_value])]
 
-    def outside(self, first: date, last: date) -> Condition:
+    def outside(self, first: date, last: date) -> list[Condition]:
         if self._type != "date":
-            return EVERY_ROW
+            return [EVERY_ROW]
         column, bounds = self._column, self._bounds(first + ZONE_SLACK, last - ZONE_SLACK)
-        return Condition(f"{column} IS NULL OR {column} < ? OR {column} >= ?", bounds)
+        return [Condition(f"{column} IS NULL OR {column} < ? OR {column} >= ?", bounds)]
 
     def parts(self) -> list[Condition]:
         return [EVERY_ROW]

@@ -1,14 +1,13 @@
 """The query's rows by day, within one session."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 from datetime import date, time
 from itertools import chain, islice
 
 from app.sources.formats.sheets import HEAD_ROWS, Row
-from app.sources.sql.connection import Batches
 from app.sources.sql.date_lookup import MOST_UNDATED, DateLookup, TypedLookup
 from app.sources.sql.sqlite_lookup import SqliteLookup
 from app.sources.sql.subquery import EVERY_ROW, MOST_ROWS, Condition, Subquery, TooManyRowsError
@@ -71,14 +70,19 @@ class DatedQuery:
 
     def undated_rows(self, lookup: DateLookup) -> list[Row]:
         """Some of the records whose date is blank or cannot be read."""
-        with closing(self.subquery.some_rows(lookup.undated())) as batches:
-            rows = (row for row in chain.from_iterable(batches) if self._is_undated_record(row))
-            return list(islice(rows, MOST_UNDATED))
+        found: list[Row] = []
+        for where in lookup.undated():
+            with closing(self.subquery.some_rows(where)) as batches:
+                rows = filter(self._is_undated_record, chain.from_iterable(batches))
+                found += islice(rows, MOST_UNDATED - len(found))
+        return found
 
     def fetch(self, days: Sequence[date], lookup: DateLookup) -> RowsByDay:
         """Under None are records near these days, such as one dated "2026-03-04 at noon"."""
         expected = set(map(text, lookup.expected(days)))
-        found = self._by_day(self.subquery.all_rows(lookup.near(days)), days)
+        found = self._by_day(
+            chain.from_iterable(map(self.subquery.all_rows, lookup.near(days))), days
+        )
         if expected:
             rows = chain.from_iterable(found.values())
             if not expected <= {text(row[self._position]) for row in rows}:
@@ -89,7 +93,7 @@ class DatedQuery:
     def _is_undated_record(self, row: Row) -> bool:
         return self.date_column.days([row]) == [None] and self.layout.is_record(row)
 
-    def _by_day(self, batches: Batches, days: Sequence[date]) -> RowsByDay:
+    def _by_day(self, batches: Iterable[Sequence[Row]], days: Sequence[date]) -> RowsByDay:
         found: RowsByDay = {day: [] for day in (None, *days)}
         for batch in batches:
             for day, row in zip(self.date_column.days(batch), batch, strict=True):

@@ -30,6 +30,8 @@ _MOST_SEEKS = 20_000
 # Older builds of SQLite take no more than 999 parameters, and a range has two.
 _MOST_RANGES = 400
 _SPANS_IN_PART = 30
+# In place of no upper bound, given which SQLite may prefer a scan to the index.
+_AFTER_EVERY_DATE = b"\xff"
 # The steps of a query plan that read a whole table.
 _READS_ALL = re.compile(r"^SCAN (?!CONSTANT)|TEMP B-TREE|AUTOMATIC|MATERIALIZE|BLOOM")
 _FROM_TEXT: dict[str, Callable[[str], Any]] = {
@@ -73,6 +75,7 @@ class SqliteLookup:
         self._bare_column = query.columns[position]
         # Spans lie together only in the order of their bytes, whatever the column's own collation.
         self._column = f"{self._bare_column} COLLATE BINARY"
+        self._is_null = Condition(f"{self._bare_column} IS NULL")
         starts = self._starts_by_seeking(query)
         self._indexed = starts is not None
         if starts is None:
@@ -84,22 +87,22 @@ class SqliteLookup:
                 self._spans.append(_Span(start, day))
         self.listed_days: Collection[date] = {span.day for span in self._spans if span.day}
 
-    def near(self, days: Sequence[date]) -> Condition:
+    def near(self, days: Sequence[date]) -> list[Condition]:
         around = {day + shift for day in days for shift in (-ZONE_SLACK, ZONE_SLACK)} | set(days)
         chosen = [n for n, span in enumerate(self._spans) if span.day in around]
-        return self._ranges(sorted([*chosen, *self._unreadable_spans()]))
+        return self._statements(self._ranges(sorted([*chosen, *self._unreadable_spans()])))
 
     def expected(self, days: Sequence[date]) -> set[Any]:
         return set()
 
-    def undated(self) -> Condition:
-        return self._or_null(self._ranges(self._unreadable_spans()))
+    def undated(self) -> list[Condition]:
+        return self._statements([self._is_null, *self._ranges(self._unreadable_spans())])
 
-    def outside(self, first: date, last: date) -> Condition:
+    def outside(self, first: date, last: date) -> list[Condition]:
         first, last = first + ZONE_SLACK, last - ZONE_SLACK
         days = (span.day for span in self._spans)
         chosen = [n for n, day in enumerate(days) if not (day and first <= day <= last)]
-        return self._or_null(self._ranges(chosen))
+        return self._statements([self._is_null, *self._ranges(chosen)])
 
     def parts(self) -> list[Condition]:
         # Without an index, each part would be a scan of its own.
@@ -110,24 +113,24 @@ class SqliteLookup:
             self._range(first, min(first + _SPANS_IN_PART, count) - 1)
             for first in range(0, count, _SPANS_IN_PART)
         ]
-        return [*ranges, Condition(f"{self._bare_column} IS NULL")]
+        return [*ranges, self._is_null]
 
     def _starts_by_seeking(self, query: Subquery) -> list[Any] | None:
         """None if no index serves the date, or there are too many spans."""
 
-        def last_value(test: str) -> str:
-            order = f"ORDER BY {self._column} DESC LIMIT 1"
-            return f"SELECT {self._column} {query.from_clause} WHERE {test} {order}"
+        def last_value(before: str) -> str:
+            test = f"{self._column} < {before} ORDER BY {self._column} DESC LIMIT 1"
+            return f"SELECT {self._column} {query.from_clause} WHERE {test}"
 
-        seek = last_value(f"{self._column} < 0")
+        seek = last_value(f"x'{_AFTER_EVERY_DATE.hex()}'")
         plan = list(query.session.batches(f"EXPLAIN QUERY PLAN {seek}"))
         if any(_READS_ALL.search(step[-1]) for step in chain.from_iterable(plan)):
             return None
         start = _start_of("span_walk.span_value")
         walk = f"""WITH RECURSIVE span_walk(span_value) AS (
-            SELECT ({last_value(f"{self._bare_column} IS NOT NULL")})
+            SELECT ({seek})
             UNION ALL
-            SELECT ({last_value(f"{self._column} < {start}")})
+            SELECT ({last_value(start)})
             FROM span_walk WHERE span_value IS NOT NULL LIMIT {_MOST_SEEKS}
         ) SELECT {start} AS span_start FROM span_walk WHERE span_value IS NOT NULL"""
         starts = _sorted_starts(query, walk)
@@ -142,24 +145,23 @@ class SqliteLookup:
     def _unreadable_spans(self) -> list[int]:
         return list(islice((n for n, span in enumerate(self._spans) if not span.day), MOST_UNDATED))
 
-    def _or_null(self, condition: Condition) -> Condition:
-        is_null = Condition(f"{self._bare_column} IS NULL")
-        return any_of([is_null, condition]) if condition.parameters else is_null
+    def _statements(self, conditions: list[Condition]) -> list[Condition]:
+        """Given many ORs, SQLite passes over an index. With no index, each statement is a scan."""
+        return conditions if self._indexed else [any_of(conditions)]
 
-    def _ranges(self, numbers: Iterable[int]) -> Condition:
+    def _ranges(self, numbers: Iterable[int]) -> list[Condition]:
         """The spans of these ascending numbers, with each run of neighbors as one range."""
         runs = [
             [number for _, number in run]
             for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0])
         ]
         if len(runs) > _MOST_RANGES:
-            return self._range(runs[0][0], runs[-1][-1])
-        return any_of(self._range(run[0], run[-1]) for run in runs)
+            return [self._range(runs[0][0], runs[-1][-1])]
+        return [self._range(run[0], run[-1]) for run in runs]
 
     def _range(self, first: int, last: int) -> Condition:
         column, spans = self._column, self._spans
-        # No date sorts after this blob. Given only one bound, SQLite may prefer a scan.
-        end = spans[last + 1].start if last + 1 < len(spans) else b"\xff"
+        end = spans[last + 1].start if last + 1 < len(spans) else _AFTER_EVERY_DATE
         return Condition(f"{column} >= ? AND {column} < ?", [spans[first].start, end])
 
 

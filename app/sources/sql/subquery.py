@@ -41,6 +41,12 @@ def quoted_name(name: str, quote: str = '"') -> str:
     return f"{quote}{name.replace(quote, quote * 2)}{quote}"
 
 
+def _as_text(column: str) -> str:
+    """In SQLite. Its newer versions cast to 17 digits, which shows the noise in 0.1 + 0.2."""
+    real = f"printf('%!.15g', {column})"
+    return f"CASE typeof({column}) WHEN 'real' THEN {real} ELSE CAST({column} AS TEXT) END"
+
+
 class TooManyRowsError(TooBigError):
     def __init__(self) -> None:
         super().__init__(f"it gives over {MOST_ROWS:,} rows for a few days", "Check its joins.")
@@ -71,7 +77,7 @@ class Subquery:
         self.types = [column_type for _, column_type in described]
         # Each column as the outer query calls it.
         self.columns = [f"q.{quoted_name(name, session.quote)}" for name, _ in described]
-        self._as_text = ", ".join(f"CAST({column} AS TEXT)" for column in self.columns)
+        self._as_text = ", ".join(map(_as_text, self.columns))
         self._selected = self._as_text if session.forces_declared_types else "q.*"
 
     def some_rows(self, where: Condition) -> Batches:
@@ -96,7 +102,7 @@ class Subquery:
         """Rows of just these columns, each different one once."""
         columns = [self.columns[position] for position in positions]
         if self.session.is_sqlite:
-            columns = [f"CAST({column} AS TEXT)" for column in columns]
+            columns = list(map(_as_text, columns))
         sql = f"SELECT DISTINCT {', '.join(columns)} {self.from_clause} WHERE {where.sql}"
         return self.session.batches(sql, where.parameters)
 

@@ -51,7 +51,7 @@ class QuerySurvey:
 
         lookup, has_undated, mapping = self._runner.run_dated(overview)
         if settled := self._still_settled(lookup):
-            found = self._read([lookup.outside(settled.first, settled.last)])
+            found = self._read(lookup.outside(settled.first, settled.last))
             found.times.update(settled.times)
         else:
             found = self._read(lookup.parts())

@@ -10,7 +10,6 @@ from itertools import compress, pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from app.core.errors import Setting
 from app.core.text import plain, some
 from app.sources.errors import EXPORT_AGAIN, EmptyError, MappingError, ReadError, explain
 from app.sources.folder.listing import File, stamp_of
@@ -67,7 +66,6 @@ def _find_file(paths: list[Path], table: str) -> File:
         raise MappingError(
             f'has a table "{plain(table, 60)}" that could be more than one file: {some(names)}',
             f'Give its suffix too, in quotes: FROM "{plain(names[0], 60)}".',
-            Setting.QUERY,
         )
     with naming(found[0].name):
         status = found[0].stat()
@@ -174,7 +172,6 @@ def _chosen_sheet(sheets: list[Sheet], table: str) -> Sheet:
     raise MappingError(
         f"has {lack}: it has {some([sheet.name for sheet in filled])}",
         f'Name the sheet in the query, as in FROM "{plain(file)}/{plain(filled[0].name, 40)}".',
-        Setting.QUERY,
     )
 
 
