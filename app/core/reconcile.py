@@ -6,7 +6,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 from enum import StrEnum
@@ -57,6 +57,9 @@ class Standard:
     measure: Measure
     # Set where no figure agrees: the part of the figure that a day's total usually comes to.
     usual_share: Decimal | None = None
+    # Some registers' gross sales are net of returns. Until a day with a return or a discount has
+    # shown which kind this is, the other measure will do as well.
+    or_measure: Measure | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,6 +148,10 @@ def compare(standard: Standard, totals: Totals, close: Close) -> Comparison | No
     else:
         under_half = ours < standard.usual_share * register / 2
         verdict = Verdict.SHORT if under_half else Verdict.PLAUSIBLE
+    if verdict is not Verdict.AGREES and standard.or_measure:
+        other = compare(Standard(standard.figure, standard.or_measure), totals, close)
+        if other and other.verdict is Verdict.AGREES:
+            return other
     return Comparison(standard.figure, standard.measure, ours, register, verdict)
 
 
@@ -182,7 +189,12 @@ def best_agreement(kind: DataType, figure: str, history: History) -> Agreement:
     """With the measure that agrees on most days, or else the one that the figure's name implies."""
     tried = [agreement(Standard(figure, measure), history) for measure in _measures(kind, figure)]
     best = max(tried, key=lambda found: found.agreeing)
-    return best if 2 * best.agreeing > len(best.days) else tried[0]
+    if 2 * best.agreeing <= len(best.days):
+        return tried[0]
+    equal = [found.standard.measure for found in tried if found.agreeing == best.agreeing]
+    if set(equal) == {Measure.VALUE, Measure.GROSS}:
+        return agreement(replace(best.standard, or_measure=equal[1]), history)
+    return best
 
 
 def _measures(kind: DataType, figure: str) -> Sequence[Measure]:

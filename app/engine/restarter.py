@@ -76,6 +76,8 @@ class Restarter:
                 except Exception as error:
                     self._set_fault(_problem_of(error), error)
                     with contextlib.suppress(JournalError):
+                        if _problem_of(error).cause is Cause.INTERNAL:
+                            journal.check_structure()
                         journal.saved.set(LIVE, Live(resident=resident, fault=self.fault))
                 finally:
                     self._engine = None

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import threading
 import traceback
 from collections.abc import AsyncGenerator, Callable, Iterable
 from typing import TypeVar
@@ -18,6 +19,10 @@ _T = TypeVar("_T")
 LONGEST_SILENCE = 300.0
 # Seconds for which a source keeps its files in memory: one read is often followed by another.
 KEPT_OPEN = 2.0
+# A thread that hangs cannot be ended. While one does, the source gets a new try only this often,
+# and only up to this many threads.
+SECONDS_BETWEEN_TRIES_WHILE_HUNG = 3600.0
+MOST_HUNG_THREADS = 8
 NO_ANSWER = Problem(
     Cause.UNREADABLE,
     "The store's data does not answer.",
@@ -32,17 +37,32 @@ class SourceReader:
         self._source = source
         self._readers = 0
         self._release: asyncio.TimerHandle | None = None
+        self._hung: list[threading.Thread] = []
+        self._next_try = 0.0
 
     async def each(self, produce: Callable[[Source], Iterable[_T]]) -> AsyncGenerator[_T, None]:
         """Iterates in a thread, a little ahead of the caller."""
+        loop = asyncio.get_running_loop()
+        self._refuse_while_hung(loop.time())
         if self._release:
             self._release.cancel()
-        loop = asyncio.get_running_loop()
+        thread: list[threading.Thread] = []
+
+        def start() -> Iterable[_T]:
+            thread.append(threading.current_thread())
+            return produce(self._source)
+
         self._readers += 1
         try:
-            async with contextlib.aclosing(stream(lambda: produce(self._source), ahead=2)) as items:
+            async with contextlib.aclosing(stream(start, ahead=2)) as items:
                 while found := await self._next(items):
+                    # It answers again, whatever became of the threads that hung.
+                    self._hung.clear()
                     yield found[0]
+        except TimeoutError:
+            self._hung += thread
+            self._next_try = loop.time() + SECONDS_BETWEEN_TRIES_WHILE_HUNG
+            raise SourceError(NO_ANSWER) from None
         finally:
             self._readers -= 1
             if not self._readers:
@@ -52,15 +72,21 @@ class SourceReader:
         async with contextlib.aclosing(self.each(lambda source: [work(source)])) as results:
             return await anext(results)
 
+    def _refuse_while_hung(self, now: float) -> None:
+        self._hung = [thread for thread in self._hung if thread.is_alive()]
+        if not self._hung:
+            return
+        if now < self._next_try or len(self._hung) >= MOST_HUNG_THREADS:
+            raise SourceError(NO_ANSWER)
+        self._next_try = now + SECONDS_BETWEEN_TRIES_WHILE_HUNG
+
     async def _next(self, items: AsyncGenerator[_T, None]) -> tuple[_T] | None:
         try:
             async with asyncio.timeout(LONGEST_SILENCE):
                 return (await anext(items),)
         except StopAsyncIteration:
             return None
-        except TimeoutError:
-            raise SourceError(NO_ANSWER) from None
-        except SourceError:
+        except (SourceError, TimeoutError):
             raise
         except Exception as error:
             # The error's own words are left out: they may quote a cell.

@@ -140,8 +140,10 @@ def test_a_close_sends_every_field_and_whole_numbers_as_integers():
     assert record == '{"closingDate":"2026-03-04","cashActual":0,"count":40,"other":-1.5}'
 
 
-def test_a_close_with_no_known_field_is_held():
-    assert close(recognised=(), Takings="5").problem.cause is Cause.MAPPING
+def test_a_close_that_its_reader_found_fault_with_is_held():
+    problem = Problem(Cause.MAPPING, "It has no gross sales.")
+    reading = Close({"cashActual": Decimal(5)}, {}, problem=problem)
+    assert prepare(DataType.DAILY_CLOSE, DAY, reading, CloseSettings(path=".")).problem == problem
 
 
 def test_a_close_that_lost_a_field_is_held_until_approved():

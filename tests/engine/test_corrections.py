@@ -11,6 +11,12 @@ from tests.support.shop import SALES, TODAY, ago
 DAY = ago(18)
 
 
+@pytest.fixture
+def shop(shop):
+    shop.configure(check_against="")
+    return shop
+
+
 def correct(shop):
     first, *rest = shop.rows(SALES, DAY)
     shop.rewrite(SALES, DAY, [first | {"price": "123.45"}, *rest])
@@ -70,11 +76,11 @@ async def test_send_anyway_covers_only_what_was_shown(shop):
     rows = shop.rows(SALES, DAY)
     await shop.start()
     await shop.resync(DAY, types=[SALES])
-    shop.rewrite(SALES, DAY, rows[:22])
+    shop.rewrite(SALES, DAY, rows[:11] + rows[19:])
     request = await shop.resync(DAY, types=[SALES])
     [shown] = shop.attention(Cause.CODES_GONE)
-    shop.rewrite(SALES, DAY, rows[:1])
-    await shop.until(lambda: any("29 of" in item.problem.title for item in shop.attention()))
+    shop.rewrite(SALES, DAY, rows[::29])
+    await shop.until(lambda: any("28 of" in item.problem.title for item in shop.attention()))
     shop.service.act(shown, Action.SEND_ANYWAY)
     assert (await shop.tried(request.request_id)).counts == {"held": 1}
 

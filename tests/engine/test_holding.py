@@ -30,6 +30,7 @@ async def test_sending_the_valid_lines_leaves_the_day_partial_until_it_is_mended
 
 
 async def test_ignoring_the_code_lifts_the_hold(shop):
+    shop.configure(check_against="")
     code = shop.spoil(SALES, ago(4))[0]["code"]
     await shop.start()
     request = await shop.ask(ago(4), types=[SALES])
@@ -39,6 +40,7 @@ async def test_ignoring_the_code_lifts_the_hold(shop):
 
 
 async def test_a_voided_sale_is_set_to_zero_even_if_its_first_upload_was_never_confirmed(shop):
+    shop.configure(check_against="")
     voided, *kept = shop.rows(SALES, ago(4))
     shop.server.faults.always("lost_reply")
     await shop.start()
@@ -53,9 +55,10 @@ async def test_a_voided_sale_is_set_to_zero_even_if_its_first_upload_was_never_c
 
 
 async def test_an_export_that_lost_most_of_its_lines_is_held_until_a_person_says_so(shop):
+    shop.configure(check_against="")
     await shop.start()
     await shop.ask(ago(4), types=[SALES])
-    kept = shop.rows(SALES, ago(4))[:2]
+    kept = shop.rows(SALES, ago(4))[::9]
     shop.rewrite(SALES, ago(4), kept)
     request = await shop.ask(ago(4), types=[SALES])
     assert shop.differences([ago(4)], [SALES]) == []

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from app.engine.service import Service
 from app.system.home import Home
 from app.system.keys import Key, OsKeys
 from tests.support.shop import BUYS, SALES, ago
@@ -34,15 +35,17 @@ async def test_a_released_journal_opens_whole_and_its_work_resumes(shop, dump):
 
 @pytest.mark.parametrize("changed", [False, True])
 async def test_a_provisional_day_of_format_1_goes_again_only_if_it_has_changed(shop, changed):
+    shop.stock(days=8, sales_per_day=3, buys_per_day=2)
+    shop.configure(check_against="")
+    days = Service(shop.home, keys=shop.keys).preview(ago(4), ago(4), [SALES])
+    [digest] = [outcome.digest async for *_, outcome in days]
     file = shop.home.journal(shop.server.store, shop.server.base_url)
     with closing(sqlite3.connect(file)) as journal, journal:
         journal.executescript(DUMPS[0].read_text())
-        journal.execute(
-            "UPDATE jobs SET state = 'queued', due = 0, provisional = '0123456789abcdef'"
-            " WHERE kind = 'sales' AND day = ?",
-            [str(ago(4))],
-        )
-    shop.stock(days=8, sales_per_day=3, buys_per_day=2)
+        day = f"digest = '{digest}' WHERE kind = 'sales' AND day = '{ago(4)}'"
+        journal.execute(f"UPDATE jobs SET state = 'queued', due = 0, provisional = 'a1', {day}")
+        journal.execute(f"UPDATE jobs SET outcome = json_set(outcome, '$.digest', digest), {day}")
+        journal.execute(f"UPDATE sent SET {day}")
     if changed:
         rows = shop.rows(SALES, ago(4))
         shop.rewrite(SALES, ago(4), [*rows, rows[0] | {"code": "LATE-1"}])

@@ -110,7 +110,8 @@ async def test_today_sent_by_hand_goes_again_once_it_is_over(shop):
 
 
 async def test_a_day_with_no_data_sends_nothing_until_its_export_turns_up(shop):
-    shop.file(SALES, ago(3)).unlink()
+    for kind in (SALES, CLOSE):
+        shop.file(kind, ago(3)).unlink()
     await shop.start()
     request = await shop.ask(ago(3), types=[SALES])
     assert (request.counts, shop.server.posts) == ({State.NO_DATA: 1}, [])

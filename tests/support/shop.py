@@ -46,7 +46,11 @@ class Shop:
         self.store = generate_store(last_day or ago(1), days=days, **options)
         self.store.write_csv(self.exports)
 
-    def configure(self, **settings):
+    def configure(self, check_against=None, **settings):
+        """With `check_against=""`, a test may change a day's sales and leave its close alone."""
+        if check_against is not None:
+            sales = {"path": str(self.exports / "sales"), "check_against": check_against}
+            settings = {"sales": sales} | settings
         settings = {"auto_catchup": False} | settings
         write_config(self.home.folder, self.server, self.exports, **settings)
 

@@ -41,6 +41,10 @@ class Journal:
         self._file.close_if_replaced()
         self.jobs.sound_alarms()
 
+    def check_structure(self) -> None:
+        """Sets a damaged journal aside, and raises. Damage inside a value shows when it is read."""
+        self._file.check_structure()
+
     def was_damaged(self) -> bool:
         """Whether an earlier journal was set aside, and nobody has acknowledged that."""
         return bool(self._file.damaged_files())

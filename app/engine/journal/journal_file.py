@@ -11,12 +11,14 @@ from typing import Any, TypeVar
 
 from app.core.errors import Cause, JournalError, Problem
 from app.engine.journal.flusher import Flusher
-from app.engine.journal.schema import migrate
+from app.engine.journal.schema import is_sound, migrate
 
 log = logging.getLogger(__name__)
 
 _T = TypeVar("_T")
 FLUSH_EVERY = 200
+# What SQLite says when a damaged name or definition makes a good statement fail.
+_ODD_STRUCTURE = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISMATCH)
 
 
 class JournalFile:
@@ -55,7 +57,7 @@ class JournalFile:
         rows = self.rows(sql, values)
         try:
             return [decode(*row) for row in rows]
-        except (ValueError, TypeError, LookupError, zlib.error) as error:
+        except (ValueError, TypeError, LookupError, AttributeError, zlib.error) as error:
             raise self._damaged() from error
 
     def value(self, sql: str, values: Sequence[object] = ()) -> Any:
@@ -84,6 +86,18 @@ class JournalFile:
             self._flusher.soon()
         self._on_change()
 
+    def check_structure(self) -> None:
+        """Sets the file aside, and raises, unless its tables and indexes are sound."""
+        if not self._is_sound():
+            raise self._damaged()
+
+    def _is_sound(self) -> bool:
+        """A file that cannot be looked at just now is not taken for a damaged one."""
+        try:
+            return self._connection is None or is_sound(self._connection)
+        except (sqlite3.Error, UnicodeDecodeError) as error:
+            return not _is_damage(error)
+
     def _damaged(self) -> JournalError:
         with contextlib.suppress(OSError):
             self._move_aside()
@@ -94,8 +108,9 @@ class JournalFile:
         if self._connection is None:
             try:
                 return self._connect()
-            except sqlite3.DatabaseError as error:
-                if not _is_damage(error):
+            except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+                # The migrations fail with SQLITE_ERROR only on tables that are not the app's.
+                if not (_is_damage(error) or _code(error) == sqlite3.SQLITE_ERROR):
                     raise
                 self._move_aside()
                 return self._connect()
@@ -134,16 +149,23 @@ class JournalFile:
     def _guard(self) -> Iterator[None]:
         try:
             yield
+        except UnicodeDecodeError as error:
+            # SQLite's message quotes the damaged schema.
+            raise self._damaged() from error
         except (sqlite3.Error, OSError) as error:
             title = f"The app's journal cannot be used: {getattr(error, 'strerror', error)}."
             remedy = f"Check that the disk has room and that {self.file.parent} can be written."
-            if _is_damage(error):
+            if _is_damage(error) or (_code(error) in _ODD_STRUCTURE and not self._is_sound()):
                 raise self._damaged() from error
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
                 title, remedy = "The disk is full.", "Free some space. Sending then goes on."
             raise JournalError(Problem(Cause.JOURNAL, title, remedy)) from error
 
 
+def _code(error: Exception) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
 def _is_damage(error: Exception) -> bool:
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "to UTF-8" in str(error)
+    undecodable = isinstance(error, UnicodeDecodeError) or "to UTF-8" in str(error)
+    return undecodable or _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)

@@ -1,6 +1,7 @@
 """The journal's tables, and the steps from each released format to the next."""
 
 import contextlib
+import re
 import sqlite3
 import time
 
@@ -92,6 +93,33 @@ MIGRATIONS = [
     CREATE INDEX sent_with_flag ON sent (kind, day) WHERE flag NOT NULL
     """,
 ]
+
+
+def is_sound(connection: sqlite3.Connection) -> bool:
+    """Whether it has the app's tables, indexes that match them, and values of the declared types.
+
+    It reads the whole file, so it is for finding out why something else has failed.
+    """
+    with contextlib.closing(sqlite3.connect(":memory:", isolation_level=None)) as new:
+        migrate(new)
+        if not _definitions(new) <= _definitions(connection):
+            return False
+        columns = new.execute(
+            "SELECT tables.name, columns.name, lower(columns.type) FROM sqlite_master tables,"
+            " pragma_table_info(tables.name) columns WHERE columns.type != ''"
+        ).fetchall()
+    return connection.execute("PRAGMA integrity_check").fetchall() == [("ok",)] and not any(
+        connection.execute(
+            f"SELECT 1 FROM {table} WHERE typeof({column}) NOT IN (?, 'null')", [declared]
+        ).fetchone()
+        for table, column, declared in columns
+    )
+
+
+def _definitions(connection: sqlite3.Connection) -> set[str]:
+    # Versions of SQLite differ in the spaces and quotes that ALTER TABLE leaves.
+    rows = connection.execute("SELECT sql FROM sqlite_master WHERE sql NOT NULL")
+    return {re.sub(r'[\s"]', "", sql) for (sql,) in rows}
 
 
 def migrate(connection: sqlite3.Connection) -> None:
