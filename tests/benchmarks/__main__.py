@@ -3,10 +3,10 @@
 import argparse
 import os
 
-from tests.benchmarks import cases, folders, trading_queries
+from tests.benchmarks import cases, folders, register_year, trading_queries
 from tests.benchmarks.rig import rig
 
-CASES = cases.CASES | folders.CASES | trading_queries.CASES
+CASES = cases.CASES | register_year.CASES | folders.CASES | trading_queries.CASES
 
 options = argparse.ArgumentParser(description=__doc__)
 options.add_argument("cases", nargs="*", metavar="CASE", help=f"some of {', '.join(CASES)}")

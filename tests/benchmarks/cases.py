@@ -54,7 +54,7 @@ def upload(rig, run, *size, delay=DELAY):
     return result
 
 
-def _stall(run):
+def stall_text(run):
     return f"; longest stall {run.stall_ms:.0f} ms" if run.stall_ms else ""
 
 
@@ -64,26 +64,31 @@ def _year_by_message(rig):
     return upload(rig, lambda: rig.by_message(rig.home(folder), store.open_days))
 
 
-def year(rig):
+@cache
+def baseline_seconds(rig, baseline):
     store, folder = daily(rig)
-    loop = upload(rig, lambda: baselines.guide_loop(rig, folder, store.open_days))
+    return upload(rig, lambda: baseline(rig, folder, store.open_days))
+
+
+def year(rig):
+    loop = baseline_seconds(rig, baselines.guide_loop)
     yield "A year: the guide's loop", f"{loop:.1f} s", ""
-    curl = upload(rig, lambda: baselines.curl(rig, folder, store.open_days))
+    curl = baseline_seconds(rig, baselines.curl)
     yield "A year: `curl --parallel`", f"{curl:.2f} s", ""
     app = _year_by_message(rig)
     ratios = f"{loop / app.seconds:.1f}x the loop's speed, {curl / app.seconds:.2f}x curl's"
-    yield "A year: 13 messages to the tray app", f"{app.seconds:.2f} s", ratios + _stall(app)
+    yield "A year: 13 messages to the tray app", f"{app.seconds:.2f} s", ratios + stall_text(app)
 
 
 def forms_and_interfaces(rig):
     store, folder = daily(rig)
     days, base = store.open_days, _year_by_message(rig)
-    yield "The year: by message, from daily CSVs", f"{base.seconds:.2f} s", _stall(base)[2:]
+    yield "The year: by message, from daily CSVs", f"{base.seconds:.2f} s", stall_text(base)[2:]
 
     def row(name, run):
         result = upload(rig, run)
         ratio = f"{result.seconds / base.seconds:.2f}x the time"
-        return f"The year: {name}", f"{result.seconds:.2f} s", ratio + _stall(result)
+        return f"The year: {name}", f"{result.seconds:.2f} s", ratio + stall_text(result)
 
     yield row("resync dialog", lambda: rig.by_dialog(rig.home(folder), days))
     yield row(
@@ -107,7 +112,7 @@ def small(rig):
     loop = upload(rig, lambda: baselines.guide_loop(rig, folder, store.open_days), *size)
     app = upload(rig, lambda: rig.by_message(rig.home(folder), store.open_days), *size)
     ratio = f"{loop / app.seconds:.1f}x the loop's speed"
-    yield "A small store's month, by message", f"{app.seconds:.2f} s", ratio + _stall(app)
+    yield "A small store's month, by message", f"{app.seconds:.2f} s", ratio + stall_text(app)
 
 
 def first_post(rig):
@@ -123,7 +128,7 @@ def first_post(rig):
             waits.append(stats["first_post"] - stats["published"])
     name = "Message to first POST, three years of daily files"
     yield f"{name}: first ever", f"{waits[0]:.3f} s", ""
-    yield f"{name}: slowest of the next 4", f"{max(waits[1:]):.3f} s", _stall(run)[2:]
+    yield f"{name}: slowest of the next 4", f"{max(waits[1:]):.3f} s", stall_text(run)[2:]
 
 
 def million(rig):
@@ -155,12 +160,12 @@ def tenfold(rig):
     yield (
         "The year, with no server delay",
         f"{one.seconds:.2f} s",
-        f"{one.peak_mb:.0f} MB" + _stall(one),
+        f"{one.peak_mb:.0f} MB" + stall_text(one),
     )
     ratios = (
         f"{ten.seconds / one.seconds:.1f}x the time, {ten.peak_mb / one.peak_mb:.2f}x the memory"
     )
-    yield "Ten times its lines", f"{ten.seconds:.1f} s", ratios + _stall(ten)
+    yield "Ten times its lines", f"{ten.seconds:.1f} s", ratios + stall_text(ten)
 
 
 def long_log(rig):
