@@ -9,6 +9,7 @@ from app import __version__
 from app.cli.decisions import approval_word
 from app.cli.report import problem_json
 from app.cli.terminal import Exit, exit_for
+from app.core.text import count
 from app.engine.service import Overview, RequestView, Service
 
 RECENT = 10
@@ -32,7 +33,8 @@ def _lines(
     def when(at: float | None) -> str:
         return f"{datetime.fromtimestamp(at, zone):%Y-%m-%d %H:%M}" if at else "never"
 
-    work = ", ".join(f"{state.label}: {n:,}" for state, n in overview.unfinished.items())
+    days = {"to go": overview.days_to_go, "not sent": overview.days_not_sent}
+    work = ", ".join(f"{count(n, 'day')} {what}" for what, n in days.items() if n)
     yield f"Store       {overview.store}"
     yield f"State       {overview.headline if running else 'Not running'}"
     if running:
@@ -43,14 +45,15 @@ def _lines(
         yield "\nNeeds attention"
     for item in overview.attention:
         yield f"  - {'. '.join(filter(None, [item.heading, str(item.problem)]))}"
-        yield from (f"      {line}" for line in item.bad[:5])
+        yield from (f"      {line}" for line in (*item.details, *item.bad[:5]))
         if word := approval_word(item):
             yield f"      To go ahead: pos-catchup approve {word}"
     if requests:
         yield "\nLatest requests"
     for request in requests:
         about = request.refusal or f"{request.start} to {request.end}"
-        yield f"  {when(request.received_at)}  {request.request_id}  {about}  {request.result}"
+        received, result = when(request.received_at), request.result_in_days
+        yield f"  {received}  {request.request_id}  {about}  {result}"
 
 
 def _json(
@@ -68,6 +71,8 @@ def _json(
         "paused_until": when(overview.paused_until),
         "last_success": when(overview.last_success),
         "open_work": overview.unfinished,
+        "days_to_go": overview.days_to_go,
+        "days_not_sent": overview.days_not_sent,
         "attention": [
             {
                 **(problem_json(item.problem) or {}),

@@ -9,8 +9,10 @@ from functools import partial
 from pathlib import Path
 
 from app.core.clock import Clock
+from app.core.day_status import DayStatus
 from app.core.errors import JournalError, Problem
 from app.core.outcomes import Outcome
+from app.core.questions import Change
 from app.core.readings import DataType
 from app.core.request import manual_days, manual_request
 from app.core.settings import Settings
@@ -24,11 +26,11 @@ from app.engine.status.attention import Action, Attention, standing
 from app.engine.status.diagnostics import Verdict
 from app.engine.status.live import LIVE, Live
 from app.engine.status.monitor import monitor_if_set_up
-from app.engine.status.overview import Health, Overview
+from app.engine.status.overview import Health, Overview, overview_of
 from app.engine.store_data import StoreData
 from app.engine.supervisor import Command, Supervisor
 from app.engine.trial import Trial
-from app.system.config import load_settings, save_settings
+from app.system.config import change_settings, save_settings, with_changes
 from app.system.home import Home
 from app.system.instance import Instance
 from app.system.keys import Key, Keys, OsKeys
@@ -134,12 +136,10 @@ class Service:
         self._active.load()
         self._supervisor.send(Command.RELOAD)
 
-    async def ignore_code(self, kind: DataType, code: str) -> None:
-        # From the file, which may have been edited since it was last loaded.
-        settings = await in_thread(partial(load_settings, self.home.config))
-        source = getattr(settings, kind.section)
-        source = source.model_copy(update={"ignore_codes": (*source.ignore_codes, code)})
-        await self.apply(settings.model_copy(update={kind.section: source}))
+    async def change_settings(self, changes: Sequence[Change]) -> None:
+        """Edits the file as it is now, so that a recent edit by hand is kept."""
+        await in_thread(partial(change_settings, self.home.config, changes))
+        await self.apply(None)
 
     async def trial(self, settings: Settings, keys: Keys | None = None) -> Trial:
         """For settings that may not have been saved yet."""
@@ -171,18 +171,16 @@ class Service:
         try:
             live = journal.saved.get(LIVE) if running and not own_fault else Live()
             faults = [standing(fault)] if (fault := own_fault or live.fault) else []
-            return Overview(
-                settings.store,
-                [*broken, *faults, *attention.gather(journal, live, self.clock.now(), settings)],
-                live.link.state,
-                live.paused_until,
-                journal.views.unfinished(),
-                journal.views.last_success(),
-                journal.views.last_day_sent(),
-                journal.views.waiting_since(),
-            )
+            found = attention.gather(journal, live, self.clock.now())
+            return overview_of(journal, live, settings, self.today, [*broken, *faults, *found])
         except JournalError as error:
             return Overview(settings.store, [standing(error.problem)])
+
+    def days(self, first: date, last: date) -> list[DayStatus]:
+        return self._journal.days.between(first, last, self._data.sources)
+
+    def oldest_day_sent(self) -> date | None:
+        return self._journal.days.oldest_sent()
 
     def check_all(self) -> AsyncGenerator[Verdict, None]:
         return diagnostics.check_all(self._active, self.home, self.keys)
@@ -223,6 +221,13 @@ class Service:
         """What `resync` would do."""
         days = manual_days(start, end)
         return self._trial_of(self._data).preview(days, types, send_valid=send_valid)
+
+    async def preview_changes(
+        self, changes: Sequence[Change], kind: DataType, days: Collection[date]
+    ) -> dict[date, Outcome]:
+        """What would come of these days if the settings were changed so."""
+        settings = with_changes(self._data.settings, changes, self.home.folder)
+        return await (await self.trial(settings)).outcomes(kind, days)
 
     def retry(self, request_id: str) -> None:
         self._journal.requests.retry(request_id)

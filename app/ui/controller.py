@@ -76,6 +76,13 @@ class Controller:
             request_id
         )
 
+    def open_attention(self) -> None:
+        if window := self.window:
+            window.tabs.setCurrentWidget(window.attention)
+
+    def check_now(self) -> None:
+        self.service.check_now()
+
     def open_resync(
         self, span: tuple[date, date] | None = None, types: Collection[DataType] = ()
     ) -> None:

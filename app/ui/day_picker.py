@@ -19,6 +19,22 @@ from app.ui.icons import resource
 _FORMS = ("%b %d %Y", "%B %d %Y", "%m/%d/%Y", "%m/%d/%y", "%Y-%m-%d")
 
 
+def read_day(typed: str) -> date | None:
+    for form in _FORMS:
+        with contextlib.suppress(ValueError):
+            day = datetime.strptime(typed.replace(",", " ").strip(), form).date()
+            if day >= FIRST_REAL_DAY:
+                return day
+    return None
+
+
+def read_day_without_year(typed: str, today: date) -> date | None:
+    """The latest such day that has come. Five years are tried, for the sake of February 29."""
+    separator = "/" if "/" in typed else " "
+    days = (read_day(f"{typed}{separator}{today.year - back}") for back in range(5))
+    return next((day for day in days if day and day <= today), None)
+
+
 class DayPicker(QLineEdit):
     def __init__(self, name: str, today: date) -> None:
         super().__init__()
@@ -35,14 +51,11 @@ class DayPicker(QLineEdit):
     @property
     def day(self) -> date:
         """Raises SettingsError."""
-        text = self.text().replace(",", " ").strip()
-        for form in _FORMS:
-            with contextlib.suppress(ValueError):
-                day = datetime.strptime(text, form).date()
-                if day > self._today:
-                    raise SettingsError(f"{day_text(day)} has not come yet.")
-                if day >= FIRST_REAL_DAY:
-                    return day
+        day = read_day(self.text())
+        if day and day > self._today:
+            raise SettingsError(f"{day_text(day)} has not come yet.")
+        if day:
+            return day
         example = day_text(self._today)
         raise SettingsError(f"Type the {self.accessibleName().lower()} like this: {example}.")
 

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.core.errors import AppError
+from app.ui.formatting import remedy_text
 from app.ui.theme import follow_system
 from app.ui.widgets import APP_NAME, column, heading, label, row
 
@@ -90,7 +91,7 @@ def showing_errors(parent: QWidget | None) -> Iterator[None]:
     try:
         yield
     except AppError as error:
-        inform(parent, error.problem.title, error.problem.remedy)
+        inform(parent, error.problem.title, remedy_text(error.problem))
 
 
 def save_as(

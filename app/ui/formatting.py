@@ -2,9 +2,11 @@
 
 from datetime import datetime
 
-from app.core.outcomes import State
+from app.core.errors import Problem
+from app.core.outcomes import Outcome, State
 from app.core.readings import DataType
-from app.core.text import day_text, money, span_text
+from app.core.settings import Settings
+from app.core.text import day_text, money, plain, span_text
 from app.core.totals import Totals
 from app.engine.service import Health, Overview, RequestView, Service
 from app.ui.theme import Tone
@@ -69,3 +71,24 @@ def request_tone(request: RequestView) -> Tone:
         return Tone.GOOD
     tones = {TONES[state] for state in request.counts}
     return next((tone for tone in (Tone.BAD, Tone.WARN, Tone.BUSY) if tone in tones), Tone.MUTED)
+
+
+def remedy_text(problem: Problem) -> str:
+    """A remedy that names a setting is written for config.toml, so it is not shown."""
+    return "This is fixed in Settings." if problem.setting else problem.remedy
+
+
+def problem_text(problem: Problem) -> str:
+    return f"{problem.title} {remedy_text(problem)}".strip()
+
+
+def remarks(outcome: Outcome) -> list[str]:
+    """Why a day did not go, its bad lines, and its notes."""
+    problem = [problem_text(outcome.problem)] if outcome.problem else []
+    return [*problem, *map(str, outcome.bad), *outcome.notes]
+
+
+def contact(settings: Settings | None) -> str:
+    """A sentence that says whom to call."""
+    text = plain(settings.support_contact or "", 300) if settings else ""
+    return text or "Call whoever set up POS Catchup for this store."

@@ -4,6 +4,7 @@ They are drawn on a 16-pixel grid, in colours that stand out on a light taskbar 
 """
 
 from functools import cache
+from math import cos, sin, tau
 from pathlib import Path
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -12,11 +13,14 @@ from PySide6.QtGui import QColor, QIcon, QImage, QPainter, QPen, QPixmap
 SIZES = (16, 20, 24, 32, 48, 64, 96)
 Stroke = tuple[tuple[float, float], ...]
 _BAG = ((3, 5), (13, 5), (14.4, 15), (1.6, 15))
+_RING = tuple((8 + 3 * cos(tau * n / 16), 10.2 + 3 * sin(tau * n / 16)) for n in range(17))
 
 # By the values of Health, which is not imported: the first icon is shown before the engine loads.
 _SIGNS: dict[str, tuple[str, tuple[Stroke, ...]]] = {
     "up_to_date": ("#1c9150", (((4.8, 10.2), (7, 12.4), (11.2, 7.6)),)),
     "sending": ("#2f78e6", (((8, 13), (8, 7.2)), ((5, 9.8), (8, 6.8), (11, 9.8)))),
+    "checking": ("#2f78e6", (_RING,)),
+    "days_not_sent": ("#b06f00", (((4.2, 10.2), (11.8, 10.2)),)),
     "paused": ("#b06f00", (((6, 7.5), (6, 12.5)), ((10, 7.5), (10, 12.5)))),
     "offline": ("#717b8a", (((3.6, 13.6), (12, 6.2)),)),
     "needs_attention": ("#de3e2c", (((8, 6), (8, 9.4)), ((8, 12.5), (8, 12.6)))),

@@ -1,10 +1,11 @@
-"""Decides when a person is interrupted: when they must act, and when their resync ends."""
+"""Decides when a person is interrupted: for a problem, daily while it lasts, and for a resync."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from app.core.outcomes import State
 from app.engine.service import Attention, RequestView, standing
+from app.ui.cards.wording import title_and_body
 from app.ui.formatting import request_title
 
 # A problem that returns within this long is not announced again.
@@ -13,6 +14,8 @@ SAME_PROBLEM_SECONDS = 3600.0
 STARTUP_GRACE_SECONDS = 90.0
 # The tray looks once a minute, so a longer gap means that the PC slept.
 SLEEP_GAP_SECONDS = 150.0
+# Windows hides notifications while a POS fills the screen, so one that stands is repeated.
+REMINDER_SECONDS = 24 * 3600.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +32,7 @@ class Notifier:
         self._last_seen: dict[str, float] = {}
         # For each resync that a person started: have they been told that it is delayed?
         self._resyncs: dict[str, bool] = {}
-        self._awake_since = self._last_call = float("-inf")
+        self._awake_since = self._last_call = self._last_notified = float("-inf")
 
     def follow(self, request_id: str) -> None:
         self._resyncs[request_id] = False
@@ -46,10 +49,13 @@ class Notifier:
             key: at for key, at in self._last_seen.items() if now - at < SAME_PROBLEM_SECONDS
         }
         self._last_seen |= dict.fromkeys([*present, *(item.key for item in new)], now)
+        if not new and now - self._last_notified >= REMINDER_SECONDS:
+            new = urgent
         if not new:
             return None
+        self._last_notified = now
         more = f" (and {len(new) - 1:,} more)" if len(new) > 1 else ""
-        what = new[0].heading or new[0].problem.title
+        what = title_and_body(new[0])[0]
         return Notification(
             "POS Catchup needs attention", f"{what}{more}\nClick to see what to do."
         )
@@ -69,6 +75,6 @@ class Notifier:
             else:
                 del self._resyncs[request_id]
             title = "Resync finished" if request.complete else "Resync is not complete"
-            body = f"{request_title(request)}\n{request.result}"
+            body = f"{request_title(request)}\n{request.result_in_days}"
             ended.append(Notification(title, body, request_id, request.complete))
         return ended

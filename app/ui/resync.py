@@ -13,7 +13,7 @@ from app.core.readings import DataType
 from app.core.request import manual_days
 from app.core.text import count, span_text
 from app.engine.service import Service
-from app.ui import dialogs, tasks, widgets
+from app.ui import dialogs, formatting, tasks, widgets
 from app.ui.day_picker import DayPicker
 from app.ui.resync_preview import Preview
 from app.ui.theme import Tone
@@ -82,8 +82,8 @@ class ResyncDialog(dialogs.Dialog):
                 self.preview,
                 self.warning,
                 widgets.row(None, self.send, dialogs.button("Cancel", self.reject)),
-                spacing=14,
-                margin=20,
+                spacing=8,
+                margin=14,
             )
         )
         if gaps and (gaps[0].days[-1] - gaps[0].days[0]).days < LONGEST_UNASKED:
@@ -91,7 +91,7 @@ class ResyncDialog(dialogs.Dialog):
         else:
             self.choose(*presets(today)["Last 7 days"])
         self.send.setFocus()
-        self.resize(620, 440 + 38 * len(offers))
+        widgets.fit_screen(self, 640, 440 + 38 * len(offers))
 
     @property
     def span(self) -> tuple[date, date]:
@@ -140,20 +140,20 @@ class ResyncDialog(dialogs.Dialog):
         self.length.setText(count(len(days), "day"))
         self.preview.begin(self._kinds, len(days))
         if not self._kinds:
-            self._refuse(Problem(Cause.SETTINGS, "Tick at least one kind of data to send."))
+            self._refuse(Problem(Cause.SETTINGS, "Check at least one kind of data to send."))
             return
         warnings = ["Nothing is counted twice: BuyerKiosk updates the lines that it has."]
         if DataType.DAILY_CLOSE in self._kinds:
             warnings.append("A daily close replaces the one that BuyerKiosk has for that day.")
         if days[-1] == today:
             warnings.append("Today is not over, so it goes now and again when it ends.")
-        self.warning.setText("\n".join(warnings))
+        self.warning.setText(" ".join(warnings))
         self.send.setEnabled(True)
         self._typing.start()
 
     def _refuse(self, problem: Problem) -> None:
         self.send.setEnabled(False)
-        self.preview.refuse(str(problem))
+        self.preview.refuse(formatting.problem_text(problem))
 
     def _read(self) -> None:
         self._reading = tasks.run(self, self._count(), self._refuse)

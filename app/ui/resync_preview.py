@@ -8,14 +8,16 @@ from datetime import date
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout
 
+from app.core.day_status import matches_close
 from app.core.outcomes import Outcome, State
 from app.core.readings import DataType
-from app.core.text import count, day_text
+from app.core.text import count, day_text, some
 from app.core.totals import Totals
 from app.ui import formatting, widgets
 from app.ui.theme import Tone
 
 SHOW_MS = 100
+_HEADERS = ("Days to send", "Lines", "Total", "Matches the close")
 _TROUBLES = {State.HELD: "would be held back", State.WAITING: "cannot be read now"}
 
 
@@ -24,6 +26,8 @@ class _Tally:
     states: Counter[State] = field(default_factory=Counter)
     totals: Totals = field(default_factory=Totals)
     trouble: str = ""
+    # For each day that has a close to compare with, whether it matches.
+    matches: dict[date, bool] = field(default_factory=dict)
 
 
 class Preview(QFrame):
@@ -35,11 +39,9 @@ class Preview(QFrame):
         self._days = 0
         self._soon = widgets.single_shot_timer(self, SHOW_MS, self.show_tallies)
         grid = QGridLayout()
-        grid.setVerticalSpacing(10)
-        self.figures = {kind: [widgets.label(wrap=False) for _ in range(3)] for kind in DataType}
-        titles = [
-            widgets.label(t, Tone.MUTED, wrap=False) for t in ("Days to send", "Lines", "Total")
-        ]
+        grid.setVerticalSpacing(6)
+        self.figures = {kind: [widgets.label(wrap=False) for _ in _HEADERS] for kind in DataType}
+        titles = [widgets.label(t, Tone.MUTED, wrap=False) for t in _HEADERS]
         for row, labels in enumerate([titles, *self.figures.values()]):
             for column, label in enumerate(labels, 1):
                 grid.addWidget(label, row, column, Qt.AlignmentFlag.AlignRight)
@@ -51,8 +53,8 @@ class Preview(QFrame):
         self.remarks.setAlignment(Qt.AlignmentFlag.AlignTop)
         remarks = widgets.scrolling(widgets.column(self.remarks))
         remarks.setObjectName("clear")
-        remarks.setMinimumHeight(self.fontMetrics().lineSpacing() * 3)
-        self.setLayout(widgets.column(grid, self.progress, remarks, spacing=12, margin=16))
+        remarks.setMinimumHeight(self.fontMetrics().lineSpacing() * 2)
+        self.setLayout(widgets.column(grid, self.progress, remarks, spacing=8, margin=12))
 
     def begin(self, kinds: Collection[DataType], days: int) -> None:
         self._tallies = {kind: _Tally() for kind in kinds}
@@ -68,6 +70,8 @@ class Preview(QFrame):
         tally.states[outcome.state] += 1
         if outcome.state is State.SENT and outcome.totals:
             tally.totals += outcome.totals
+        if (matches := matches_close(outcome.comparison)) is not None:
+            tally.matches[day] = matches
         if outcome.problem and not tally.trouble:
             tally.trouble = f"{day_text(day)}: {outcome.problem.title}"
         if not self._soon.isActive():
@@ -94,6 +98,11 @@ class Preview(QFrame):
                 ]
             )
         ]
+        troubles += [
+            f"{kind.label} differ from the close on {some([day_text(day) for day in differing])}."
+            for kind, tally in self._tallies.items()
+            if (differing := sorted(day for day, same in tally.matches.items() if not same))
+        ]
         if troubles:
             widgets.set_text(self.remarks, widgets.breakable("\n".join(troubles)), Tone.WARN)
         elif read < whole:
@@ -114,8 +123,10 @@ class Preview(QFrame):
     def _texts(self, kind: DataType) -> list[str]:
         tally = self._tallies.get(kind)
         if tally is None:
-            return ["" if self._boxes[kind].isEnabled() else "Not set up", "", ""]
+            return ["" if self._boxes[kind].isEnabled() else "Not set up", "", "", ""]
         if not tally.states:
-            return ["…", "", ""]
+            return ["…", "", "", ""]
         lines = "" if kind is DataType.DAILY_CLOSE else f"{tally.totals.lines:,}"
-        return [f"{tally.states[State.SENT]:,}", lines, formatting.amount_text(kind, tally.totals)]
+        amount = formatting.amount_text(kind, tally.totals)
+        matching = f"{sum(tally.matches.values()):,} of {count(len(tally.matches), 'day')}"
+        return [f"{tally.states[State.SENT]:,}", lines, amount, matching if tally.matches else ""]

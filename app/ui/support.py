@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 from app import __version__
 from app.core.errors import AppError
 from app.engine.service import Overview, Service, Verdict
-from app.ui import dialogs, tasks, widgets
+from app.ui import dialogs, formatting, tasks, widgets
 from app.ui.navigation import Navigation
 from app.ui.theme import Tone
 
@@ -31,14 +31,22 @@ class SupportPage(QWidget):
             "The bundle holds the settings and logs. It has no keys and no customer details.",
             Tone.MUTED,
         )
-        logs = dialogs.button("Open the logs", lambda: tasks.open_path(self, service.home.logs))
+        self._contact = widgets.label(selectable=True)
+        logs = dialogs.button("Open the logs", lambda: tasks.open_folder(self, service.home.logs))
         about = widgets.label(
             f"{widgets.APP_NAME} {__version__}", Tone.MUTED, wrap=False, selectable=True
         )
         tests = _section("Is everything working?", self.verdict, self._test)
         cards = widgets.column(
             widgets.card(tests, self._results, spacing=14),
-            widgets.card(_section("Ask for help", self.saved, logs, self._save)),
+            widgets.card(
+                _section(
+                    "Ask for help",
+                    widgets.column(self._contact, self.saved, spacing=4),
+                    logs,
+                    self._save,
+                )
+            ),
             None,
             widgets.row(
                 about, None, dialogs.button(f"Quit {widgets.APP_NAME}", navigation.ask_to_quit)
@@ -46,16 +54,13 @@ class SupportPage(QWidget):
             spacing=12,
         )
         self.setLayout(widgets.column(widgets.scrolling(cards)))
-        self.setContentsMargins(0, 14, 0, 0)
 
     def refresh(self, overview: Overview) -> None:
-        """Results stay as they were when the tests ran."""
+        """The tests' results stay as they were when the tests ran."""
+        self._contact.setText(formatting.contact(self._service.settings))
 
     async def _run_tests(self) -> None:
-        while item := self._results.takeAt(0):
-            if widget := item.widget():
-                widget.hide()
-                widget.deleteLater()
+        widgets.clear(self._results)
         widgets.set_text(self.verdict, "Testing…", Tone.BUSY)
         verdicts: list[Verdict] = []
         with widgets.disabled(self._test):
@@ -76,7 +81,8 @@ class SupportPage(QWidget):
         mark = widgets.heading(scale=1, wrap=False)
         widgets.set_text(mark, word, tone)
         ink = Tone.TEXT if verdict.problem else Tone.MUTED
-        text = widgets.label(widgets.breakable(verdict.text), ink, selectable=True)
+        detail = formatting.problem_text(verdict.problem) if verdict.problem else verdict.detail
+        text = widgets.label(widgets.breakable(detail), ink, selectable=True)
         for column, label in enumerate((mark, widgets.label(verdict.name, wrap=False), text)):
             label.setAlignment(Qt.AlignmentFlag.AlignTop)
             self._results.addWidget(label, row, column)
@@ -102,7 +108,7 @@ class SupportPage(QWidget):
             )
 
 
-def _section(title: str, detail: QWidget, *buttons: QWidget) -> widgets.Part:
+def _section(title: str, detail: widgets.Part, *buttons: QWidget) -> widgets.Part:
     row = widgets.row(widgets.column(widgets.heading(title, 1.1), detail, spacing=4), *buttons)
     row.setStretch(0, 1)
     return row

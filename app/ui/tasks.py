@@ -1,7 +1,6 @@
 """Background work that belongs to a widget, and ends when the widget does."""
 
 import asyncio
-import contextlib
 import sys
 from collections.abc import Callable, Coroutine
 from pathlib import Path
@@ -14,12 +13,9 @@ from PySide6.QtWidgets import (
 )
 
 from app.core.errors import AppError, Problem
-from app.system.threads import in_thread
 from app.ui.dialogs import inform
 from app.ui.widgets import breakable
 
-# Opening any other file might run it, so its folder is opened instead.
-_DOCUMENTS = {".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods", ".dbf", ".toml"}
 _running: set[asyncio.Task[None]] = set()
 
 
@@ -65,20 +61,6 @@ async def cancel_all() -> None:
     await asyncio.gather(*_running, return_exceptions=True)
 
 
-def open_path(owner: QWidget, *paths: Path) -> None:
-    """The first that exists, in the system's program for it. Looking may block, on a dead share."""
-
-    def find() -> Path | None:
-        with contextlib.suppress(OSError):
-            for path in filter(Path.exists, paths):
-                return path if path.is_dir() or path.suffix.lower() in _DOCUMENTS else path.parent
-        return None
-
-    async def look() -> None:
-        found = await in_thread(find)
-        if not (found and QDesktopServices.openUrl(QUrl.fromLocalFile(found))):
-            inform(
-                owner.window(), "That cannot be opened.", breakable(f"Look for it at {paths[0]}")
-            )
-
-    run(owner, look())
+def open_folder(owner: QWidget, folder: Path) -> None:
+    if not QDesktopServices.openUrl(QUrl.fromLocalFile(folder)):
+        inform(owner.window(), "That cannot be opened.", breakable(f"Look for it at {folder}"))

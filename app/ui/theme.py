@@ -96,6 +96,15 @@ QTableView#requests, QTableView#days { border: 0; outline: 0; selection-color: $
     selection-background-color: $chosen; }
 QTableView#days::item { padding: 0 3px; border: 0; }
 QTableView#days::item:selected { background: $chosen; }
+QTableView#month { border: 0; outline: 0; background: $window;
+    selection-background-color: transparent; }
+QTableView#month QHeaderView::section { background: $window; border: 0; padding: 1px; }
+QListView#months { border: 0; outline: 0; background: $window; }
+QListView#months::item { padding: 4px; border: 1px solid transparent; border-radius: 6px; }
+QListView#months::item:hover { background: $hover; }
+QListView#months::item:selected { background: $chosen; }
+QListView#months::item:focus { border-color: $busy; }
+QFrame[card="true"][urgent="true"] { border-left: 4px solid $bad; }
 QScrollArea { border: 0; }
 QScrollArea#clear, QScrollArea#clear > QWidget > QWidget[inside="true"] { background: $card; }
 QScrollBar:vertical { background: transparent; width: 12px; }
@@ -106,7 +115,7 @@ QScrollBar::add-line:vertical, QScrollBar::sub-line:vertical { height: 0; }
 QScrollBar::add-page:vertical, QScrollBar::sub-page:vertical { background: none; }
 QTabWidget::pane { border: 0; border-top: 1px solid $line; top: -1px; }
 QTabBar { qproperty-drawBase: 0; outline: 0; }
-QTabBar::tab { color: $muted; padding: 9px 14px; border-bottom: 2px solid transparent; }
+QTabBar::tab { color: $muted; padding: 7px 14px; border-bottom: 2px solid transparent; }
 QTabBar::tab:hover { color: $text; }
 QTabBar::tab:selected { color: $text; border-color: $busy; }
 QTabBar::tab:disabled { color: $faint; }

@@ -33,7 +33,7 @@ class Tray:
         self.menu.setDefaultAction(self._add(f"Open {widgets.APP_NAME}", navigation.open_window))
         self._working = [
             self._add("Resync…", navigation.open_resync),
-            self._add("Check now", service.check_now),
+            self._add("Check now", navigation.check_now),
             self._add("Pause for an hour", navigation.toggle_pause),
         ]
         self.menu.addSeparator()

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
-from PySide6.QtCore import QObject, Qt, QTimer
+from PySide6.QtCore import QObject, QSize, Qt, QTimer
 from PySide6.QtGui import QFont
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -175,3 +175,16 @@ class EmptyState(QFrame):
     def say(self, title: str, detail: str) -> None:
         self.title.setText(title)
         self._detail.setText(detail)
+
+
+def clear(layout: QLayout) -> None:
+    """Delete a layout's widgets."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+def fit_screen(window: QWidget, width: int, height: int) -> None:
+    """Resize, but leave room on the screen for the title bar and the frame."""
+    window.resize(QSize(width, height).boundedTo(window.screen().availableSize() - QSize(8, 36)))

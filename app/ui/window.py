@@ -12,19 +12,19 @@ from app.core.link import LinkState
 from app.engine.service import Overview, Service
 from app.ui import dialogs, formatting, widgets
 from app.ui.activity.page import ActivityPage
-from app.ui.attention import AttentionPage
-from app.ui.calendar import CalendarPage
+from app.ui.cards.page import AttentionPage
+from app.ui.days.page import DaysPage
 from app.ui.icons import state_icon
 from app.ui.navigation import Navigation
 from app.ui.support import SupportPage
 from app.ui.theme import Tone
 
-_ICON = QSize(48, 48)
+_ICON = QSize(40, 40)
 # Each page's attribute on the window, and its tab's title.
 TABS = {
-    "activity": "Activity",
+    "days": "Days",
     "attention": "Needs attention",
-    "calendar": "Calendar",
+    "activity": "Activity",
     "support": "Support",
 }
 
@@ -39,20 +39,23 @@ class MainWindow(QWidget):
         super().__init__()
         self._service = service
         self.setWindowTitle(f"{widgets.APP_NAME} (demo)" if demo else widgets.APP_NAME)
+        # Whether a check that a person asked for is under way.
+        self.is_checking = False
         self._icon = widgets.label()
         self._icon.setFixedSize(_ICON)
-        self.headline = widgets.heading(scale=1.6, wrap=False)
+        self.headline = widgets.heading(scale=1.5, wrap=False)
         self.summary = widgets.label(tone=Tone.MUTED)
         self.link = widgets.label(tone=Tone.MUTED, wrap=False)
+        self.link.setContentsMargins(0, 0, 0, 9)
         self._pause = dialogs.button("Pause", navigation.toggle_pause)
         self._working = [
             dialogs.button("Resync…", navigation.open_resync, primary=True),
-            dialogs.button("Check now", self._check_now),
+            dialogs.button("Check now", navigation.check_now),
             self._pause,
         ]
         header = widgets.row(
             self._icon,
-            widgets.column(None, self.headline, self.summary, None, spacing=2),
+            widgets.column(None, self.headline, self.summary, None, spacing=0),
             widgets.row(*self._working, dialogs.button("Settings", navigation.open_settings)),
             spacing=14,
         )
@@ -62,24 +65,25 @@ class MainWindow(QWidget):
         self.tabs.tabBar().setAccessibleName("Pages")
         self.tabs.tabBar().setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.tabs.setCornerWidget(self.link)
-        self.link.setContentsMargins(0, 0, 0, 9)
-        layout = widgets.column(header, self.tabs, spacing=12, margin=20)
+        layout = widgets.column(header, self.tabs, spacing=4, margin=12)
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.activity = ActivityPage(service)
         self.attention = AttentionPage(service, navigation)
-        self.calendar = CalendarPage(service, navigation)
+        self.days = DaysPage(service, navigation)
         self.support = SupportPage(service, navigation)
         for name, title in TABS.items():
-            self.tabs.addTab(getattr(self, name), title)
+            page = getattr(self, name)
+            page.setContentsMargins(0, 8, 0, 0)
+            self.tabs.addTab(page, title)
         self._refresh_soon = widgets.single_shot_timer(self, 2, self._refresh_now)
         self.tabs.currentChanged.connect(self._refresh_now)
         QShortcut(QKeySequence("Ctrl+W"), self).activated.connect(self.close)
         QShortcut(QKeySequence("Ctrl+Q"), self).activated.connect(navigation.ask_to_quit)
         self.tabs.setFocus()
-        # Any smaller, and a request's days and notes are clipped.
-        self.setMinimumSize(900, 540)
-        self.resize(QSize(1040, 620).boundedTo(self.screen().availableSize() - QSize(20, 50)))
+        # This fits 1366 by 768 at 150%. Any smaller, and the month's days are clipped.
+        self.setMinimumSize(880, 420)
+        widgets.fit_screen(self, 1080, 620)
 
     def lead_to(self, request_id: str | None) -> None:
         """Show this request. With none, show what needs attention, if anything does."""
@@ -87,7 +91,7 @@ class MainWindow(QWidget):
         if request_id:
             self.activity.reveal(request_id)
             self.tabs.setCurrentWidget(self.activity)
-        elif any(item.urgent for item in overview.attention):
+        elif any(item.urgent for item in overview.attention) or overview.store is None:
             self.tabs.setCurrentWidget(self.attention)
         self.refresh(overview)
 
@@ -106,10 +110,11 @@ class MainWindow(QWidget):
         self.summary.setText(summary if set_up else "Nothing is sent until Settings are complete.")
         tone = Tone.WARN if overview.link is LinkState.DOWN else Tone.MUTED
         widgets.set_text(self.link, overview.link_text if set_up else "", tone)
+        self._working[1].setText("Checking…" if self.is_checking else "Check now")
         self._pause.setText("Resume" if overview.paused_until else "Pause")
         for button in self._working:
             button.setEnabled(set_up)
-        for name in ("activity", "calendar"):
+        for name in ("activity", "days"):
             self.tabs.setTabEnabled(list(TABS).index(name), set_up)
         number = f" ({len(overview.attention):,})" if overview.attention else ""
         self.tabs.setTabText(list(TABS).index("attention"), TABS["attention"] + number)
@@ -121,7 +126,3 @@ class MainWindow(QWidget):
 
     def _refresh_now(self) -> None:
         self.refresh(self._service.overview())
-
-    def _check_now(self) -> None:
-        self._service.check_now()
-        widgets.acknowledge(self._working[1], "Checking…")

@@ -11,6 +11,7 @@ from contextlib import closing
 
 import pytest
 
+from app.core.day_status import Presence
 from app.practice.faults import TRANSIENT_FAULTS, Fault
 from tests.support.clocks import until
 from tests.support.shop import BUYS, CLOSE, SALES, ago, span
@@ -48,9 +49,10 @@ async def test_faults_and_kills_lose_nothing_and_invent_nothing(shop, program):
             await app.wait()
             await until(lambda: not server.in_flight)
             counts = {kind: shop.uploads(kind) for kind in TYPES}
-            for (day, kind), state in views.calendar(asked[0], asked[-1]).items():
-                if state == "sent":
-                    finished.setdefault((day, kind), counts[kind][day])
+            for status in journal.days.between(asked[0], asked[-1], TYPES):
+                for kind in TYPES:
+                    if status.types[kind].presence is Presence.SENT:
+                        finished.setdefault((status.day, kind), counts[kind][status.day])
 
         await program.start("run")
         await until(lambda: not views.unfinished(), timeout=100 + 10 * KILLS)

@@ -1,5 +1,6 @@
 from app.core.errors import Cause
 from app.core.outcomes import State
+from app.core.questions import Change
 from app.engine.status.attention import Action
 from tests.support.shop import BUYS, CLOSE, SALES, ago, span
 
@@ -34,7 +35,7 @@ async def test_ignoring_the_code_lifts_the_hold(shop):
     code = shop.spoil(SALES, ago(4))[0]["code"]
     await shop.start()
     request = await shop.ask(ago(4), types=[SALES])
-    await shop.service.ignore_code(SALES, code)
+    await shop.service.change_settings([Change(("sales", "ignore_codes"), (code,))])
     await shop.completes(request)
     assert (shop.server.db.count(SALES), code in shop.home.config.read_text()) == (9, True)
 

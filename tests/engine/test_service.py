@@ -1,7 +1,7 @@
 import pytest
 
 from app.core.errors import SettingsError
-from app.engine.status.attention import Action
+from app.core.questions import Change
 from app.engine.status.support_bundle import export_csv
 from app.system.keys import Key
 from tests.support.shop import BUYS, SALES, ago
@@ -29,13 +29,13 @@ async def test_a_broken_file_is_reported_with_its_type_before_any_request(shop):
     shop.file(BUYS, ago(3)).with_suffix(".xlsx").write_bytes(b"PK\x03\x04 cut short")
     await shop.start()
     [item] = await shop.until(shop.attention, step=1)
-    assert (item.types, Action.OPEN_FILE in item.actions) == ((BUYS,), True)
+    assert (item.types, item.problem.file.endswith(".xlsx")) == ((BUYS,), True)
 
 
-async def test_ignoring_a_code_keeps_a_recent_edit_of_the_settings(shop):
+async def test_changing_a_setting_keeps_a_recent_edit_of_the_settings(shop):
     await shop.start()
     shop.home.config.write_text("send_every_day = true\n" + shop.home.config.read_text())
-    await shop.service.ignore_code(SALES, "BAG")
+    await shop.service.change_settings([Change(("sales", "ignore_codes"), ("BAG",))])
     settings = shop.service.settings
     assert (settings.send_every_day, settings.sales.ignore_codes) == (True, ("BAG",))
 

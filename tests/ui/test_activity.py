@@ -2,6 +2,7 @@ import csv
 from contextlib import closing
 from datetime import timedelta
 
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
@@ -28,16 +29,17 @@ async def test_a_request_shows_its_progress_and_then_its_days_and_totals(world):
     assert "No activity yet" in words(page)
     world.server.faults.hold("sales")
     await world.ask(3, 2)
-    await says(page, "Sending: 4 of 6")
+    await says(page, "Sending: 0 of 2 days")
     progress = page.detail.progress
-    assert progress.isVisible() and (progress.value(), progress.maximum()) == (4, 6)
+    await until(lambda: (progress.value(), progress.maximum()) == (4, 6))
+    assert progress.isVisible()
     world.server.faults.release()
     sold = {
         ago: sum(line.price * line.quantity for line in world.store.sales(world.ago(ago)))
         for ago in (3, 2)
     }
     await says(page, f"Sales {money(sum(sold.values()))} sold")
-    assert "Done: 6 sent" in words(page) and not progress.isVisible()
+    assert "Done: 2 days sent" in words(page) and not progress.isVisible()
     first = texts(page.detail.days, 0)
     assert first[:5] == [day_text(world.ago(3)), "Sales", "Sent", "24", money(sold[3])]
 
@@ -60,6 +62,17 @@ async def test_requests_are_listed_newest_first_after_a_restart_and_can_be_searc
     await says(page, "Nothing matches")
 
 
+@pytest.mark.parametrize("form", ["{0:%b} {0.day}", "{0.month}/{0.day}/{0.year}", "{0:%m/%d}"])
+async def test_a_day_is_searched_for_as_people_write_it(world, form):
+    await world.start()
+    for ago, name in ((10, "older"), (3, "newer")):
+        await world.settled(await world.ask(ago, ago - 2, "buys", request_id=name))
+    page = world.page("activity")
+    QTest.keyClicks(page.search, form.format(world.ago(9)))
+    await says(page, "older")
+    assert page.list.rowCount() == 1
+
+
 async def test_the_chosen_request_stays_chosen_as_others_arrive(world):
     await world.start()
     for name in ("first", "second"):
@@ -78,7 +91,7 @@ async def test_a_stopped_request_can_be_tried_again(world):
     page = world.page("activity")
     press(page, "Stop sending")
     answer("Stop sending")
-    await says(page, "6 cancelled")
+    await says(page, "2 days cancelled")
     assert "Done" not in words(page)
     press(page, "Try again")
     assert (await world.settled(request_id)).counts == {State.SENT: 6}
@@ -90,7 +103,7 @@ async def test_a_held_day_never_reads_as_done_and_gives_its_reason(world):
     await world.start()
     await world.settled(await world.ask(2, 2))
     page = world.page("activity")
-    assert "1 held, 2 sent" in words(page) and "Done" not in words(page)
+    assert "1 day held" in words(page) and "Done" not in words(page)
     click_row(page.detail.days, 0)
     assert page.detail.notes.isVisible()
     assert f"{world.sales_file(2).name}, row 26" in page.detail.notes.toPlainText()
@@ -149,5 +162,5 @@ async def test_a_page_out_of_view_is_not_refreshed(world):
     await world.start()
     window = world.page("support").window()
     await world.settled(await world.ask(2, 2))
-    assert window.activity.list.rowCount() == 0 and not window.calendar.grid.states
+    assert window.activity.list.rowCount() == 0
     assert world.page("activity").list.rowCount() == 1

@@ -1,13 +1,10 @@
 import pytest
-from PySide6.QtCore import QObject, QUrl, Slot
-from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QMenu
 
 from app.core.outcomes import State
 from app.engine.status.attention import Action
 from app.system.config import load_settings
 from app.system.keys import Key
-from app.ui import attention, dialogs, tasks
+from app.ui.cards import wording
 from app.ui.setup.settings import SettingsDialog
 from app.ui.setup.wizard import SetupWizard
 from tests.support.clocks import until
@@ -15,25 +12,10 @@ from tests.ui.setup import driver
 from tests.ui.world import answer, appears, buttons, drawn, press, says, shown, words
 
 
-@pytest.fixture
-def opened(qapp):
-    """The files that the app asks the system to open."""
-
-    class Desktop(QObject):
-        @Slot(QUrl)
-        def open(self, url):
-            urls.append(url)
-
-    urls, desktop = [], Desktop()
-    QDesktopServices.setUrlHandler("file", desktop, "open")
-    yield urls
-    QDesktopServices.unsetUrlHandler("file")
-
-
-async def held(world, *codes):
+async def held(world, *codes, **settings):
     for code in codes:
         world.spoil(2, code)
-    await world.start()
+    await world.start(**settings)
     request_id = await world.ask(2, 2, "sales")
     await world.settled(request_id)
     world.menu("Open POS Catchup")
@@ -43,7 +25,7 @@ async def held(world, *codes):
 
 
 def test_every_action_has_a_button():
-    assert attention.LABELS.keys() == set(Action)
+    assert wording.LABELS.keys() == set(Action)
 
 
 async def test_sending_the_valid_lines_is_asked_twice_and_stays_visible_as_partial(world):
@@ -58,44 +40,30 @@ async def test_sending_the_valid_lines_is_asked_twice_and_stays_visible_as_parti
     assert "Send the valid lines" not in buttons(page)
 
 
-async def test_one_of_several_codes_can_be_ignored(world):
-    page, _ = await held(world, "BAG", "R&D")
-    press(page, "Always ignore a code…")
-    menu = shown(QMenu)
-    assert [action.text() for action in menu.actions()] == ["BAG", "R&&D"]
-    menu.actions()[1].trigger()
-    menu.close()
-    answer("Always ignore")
-    await until(lambda: "Always ignore BAG" in buttons(page))
-    assert world.service.settings.sales.ignore_codes == ("R&D",)
+async def test_a_card_shows_its_rows_and_whom_to_call_and_never_offers_the_file(world):
+    page, _ = await held(world, "R&D", support_contact="Call Pat on 555-0100.")
+    for text in ("R&D", f"{world.sales_file(2).name}, row 26", "Call Pat on 555-0100."):
+        assert text in words(page)
+    assert buttons(page).keys() == {"Send the valid lines", "Set aside"}
 
 
-async def test_a_line_with_no_code_offers_none_to_ignore_and_can_be_left_unsent(world):
-    page, request_id = await held(world, "")
-    assert not any("ignore" in text for text in buttons(page))
-    press(page, "Don't send")
-    answer("Don't send")
+async def test_a_day_that_is_set_aside_stops_asking_but_is_not_called_up_to_date(world):
+    page, request_id = await held(world, "BAG")
+    press(page, "Set aside")
+    answer("Set aside")
     await says(page, "Nothing needs attention")
     assert world.service.views.request(request_id).counts == {State.CANCELLED: 1}
+    await says(page.window(), "1 day not sent")
+    assert "1 day not sent" in world.icon.toolTip()
 
 
-async def test_open_the_file_opens_the_export_with_the_bad_line(world, opened):
-    page, _ = await held(world, "BAG")
-    press(page, "Open the file")
-    await until(lambda: opened)
-    assert opened == [QUrl.fromLocalFile(world.sales_file(2))]
-
-
-async def test_a_file_that_might_run_is_shown_in_its_folder_and_a_missing_one_is_said(
-    world, opened, tmp_path
-):
-    page, _ = await held(world, "BAG")
-    (tmp_path / "sales.bat").touch()
-    tasks.open_path(page, tmp_path / "sales.bat")
-    await until(lambda: opened)
-    assert opened == [QUrl.fromLocalFile(tmp_path)]
-    tasks.open_path(page, tmp_path / "gone.csv")
-    await says(await until(lambda: shown(dialogs.Notice)), "gone.csv")
+async def test_with_the_internet_down_no_card_names_ably(world):
+    await world.start()
+    await world.server.ably.stop()
+    world.service.check_now()
+    page = world.page("attention")
+    await says(page, "cannot hear BuyerKiosk's requests")
+    assert "Ably" not in words(page.window())
 
 
 async def test_a_refused_key_is_mended_from_its_card(world):
@@ -138,7 +106,7 @@ async def test_a_suspected_gap_can_be_dismissed(world):
     world.menu("Check now")
     page = world.page("attention")
     await says(page, "Some days may be missing")
-    press(page, "Dismiss")
+    press(page, "Set aside")
     await says(page, "Nothing needs attention")
 
 

@@ -2,7 +2,7 @@ from app.ui.resync import ResyncDialog
 from app.ui.setup.wizard import SetupWizard
 from tests.support.clocks import until
 from tests.ui.setup.driver import complete_wizard
-from tests.ui.world import answer, appears, press, says, shown, words
+from tests.ui.world import appears, press, says, shown, words
 
 
 async def test_a_store_goes_from_first_run_to_a_server_that_has_every_day(world):
@@ -21,7 +21,7 @@ async def test_a_store_goes_from_first_run_to_a_server_that_has_every_day(world)
 
     # BuyerKiosk asks over Ably.
     request_id = await world.ask(5, 4)
-    await says(window.activity, "Done: 6 sent")
+    await says(world.page("activity"), "Done: 2 days sent")
     assert request_id in words(window.activity)
     assert store.differences(server.db, asked) == []
 
@@ -30,7 +30,7 @@ async def test_a_store_goes_from_first_run_to_a_server_that_has_every_day(world)
     await until(lambda: "Needs attention" in world.icon.toolTip())
     attention = world.page("attention")
     await says(attention, "Some days may be missing")
-    press(attention, "Resync these days…")
+    press(attention, "Resync…")
     dialog = shown(ResyncDialog)
     first, last = dialog.span
     assert first <= hole[0] and hole[-1] <= last
@@ -39,13 +39,14 @@ async def test_a_store_goes_from_first_run_to_a_server_that_has_every_day(world)
     await says(window, "Up to date")
     assert store.differences(server.db) == []
 
-    # A bad line holds a day, until its code is ignored.
+    # A bad line holds a day, until the export is right again.
+    whole = world.sales_file(3).read_bytes()
     world.spoil(3)
     held = await world.ask(3, 3, "sales")
     await until(lambda: "Needs attention" in world.icon.toolTip())
     await says(world.page("attention"), ": held")
-    press(attention, "Always ignore BAG")
-    answer("Always ignore")
+    world.sales_file(3).write_bytes(whole)
+    press(window, "Check now")
     await says(attention, "Nothing needs attention")
     await until(lambda: world.service.views.request(held).complete)
 
@@ -54,7 +55,7 @@ async def test_a_store_goes_from_first_run_to_a_server_that_has_every_day(world)
     before = len(server.posts)
     world.menu("Resync…")
     press(shown(ResyncDialog), "Send")
-    await says(world.controller.window, "Done: 21 sent")
+    await says(world.controller.window, "Done: 7 days sent")
     assert len(server.posts) > before
     assert store.differences(server.db) == []
     assert [title for title, _ in world.icon.messages] == [

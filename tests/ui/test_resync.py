@@ -9,9 +9,8 @@ from app.core.readings import DataType
 from app.core.text import money, span_text
 from app.ui.day_picker import DayPicker
 from app.ui.resync import ResyncDialog, presets
-from app.ui.year import Mark, mark_of
 from tests.support.clocks import until
-from tests.ui.world import buttons, drawn, practice_world, press, says, shown, words
+from tests.ui.world import buttons, practice_world, press, says, shown, words
 
 
 async def opened(world, **settings):
@@ -43,7 +42,7 @@ async def test_the_preview_gives_days_lines_and_totals_and_sends_nothing(world):
     await says(dialog, "Ready to send.")
     lines = [line for ago in range(1, 8) for line in world.store.sales(world.ago(ago))]
     total = money(sum(line.price * line.quantity for line in lines))
-    assert figures(dialog, DataType.SALES) == ["7", "168", f"{total} sold"]
+    assert figures(dialog, DataType.SALES)[:3] == ["7", "168", f"{total} sold"]
     press(dialog, "Last 30 days")
     await says(dialog, "Days with no data on this PC are left out")
     assert figures(dialog, DataType.BUYS)[:2] == ["20", "240"]
@@ -58,7 +57,7 @@ async def test_only_the_ticked_types_are_sent_and_a_close_is_warned_of(world):
     press(dialog, "Buys")
     assert "daily close replaces" not in words(dialog)
     press(dialog, "Send")
-    await says(world.controller.window, "Done: 1 sent")
+    await says(world.controller.window, "Done: 1 day sent")
     assert [list(world.server.db.days(kind)) for kind in DataType] == [[world.ago(1)], [], []]
 
 
@@ -67,7 +66,7 @@ async def test_what_cannot_be_sent_is_explained(world):
     assert not dialog.types[DataType.BUYS].isEnabled()
     assert figures(dialog, DataType.BUYS)[0] == "Not set up"
     press(dialog, "Sales")
-    assert "Tick at least one" in words(dialog) and not dialog.send.isEnabled()
+    assert "Check at least one" in words(dialog) and not dialog.send.isEnabled()
     dialog.choose(world.ago(1), world.ago(2))
     assert "before the first" in words(dialog) and not dialog.send.isEnabled()
     dialog.choose(world.ago(4000), world.ago(2))
@@ -101,41 +100,6 @@ async def test_a_suspected_gap_is_filled_in_or_if_long_offered(qtbot, tmp_path, 
         assert dialog.span == (span if filled_in else (world.ago(7), world.ago(1)))
         press(dialog, span_text(*span))
         assert dialog.span == span and buttons(dialog)[span_text(*span)].isChecked()
-
-
-async def test_the_calendar_marks_each_day_and_type(world):
-    world.spoil(2)
-    await world.start()
-    await world.settled(await world.ask(21, 2, "sales"))
-    world.service.pause()
-    await world.ask(2, 2, "buys")
-    page = world.page("calendar")
-    marks = [
-        mark_of(page.grid.states.get((world.ago(ago), DataType(kind))))
-        for ago, kind in [(3, "sales"), (2, "sales"), (21, "sales"), (2, "buys"), (3, "buys")]
-    ]
-    assert marks == [Mark.SENT, Mark.HELD, Mark.NO_DATA, Mark.WAITING, Mark.UNTRIED]
-    await drawn()
-    page.grid.setFocus()
-    for _ in range(2):
-        QTest.keyClick(page.grid, Qt.Key.Key_Left)
-    assert "Sales: Held  ·  Buys: Sending  ·  Daily close: Not sent by this PC" in words(page)
-    press(page, "Earlier")
-    assert not page.grid.states
-
-
-async def test_days_chosen_in_the_calendar_by_mouse_or_keys_open_the_resync_dialog(world):
-    await world.start()
-    grid = world.page("calendar").grid
-    await drawn()
-    start, end = (grid.cell(world.ago(ago)).center().toPoint() for ago in (3, 45))
-    QTest.mousePress(grid, Qt.MouseButton.LeftButton, pos=start)
-    QTest.mouseRelease(grid, Qt.MouseButton.LeftButton, pos=end)
-    assert shown(ResyncDialog).span == (world.ago(45), world.ago(3))
-    QTest.keyClick(grid, Qt.Key.Key_Right)
-    QTest.keyClick(grid, Qt.Key.Key_Right, Qt.KeyboardModifier.ShiftModifier)
-    QTest.keyClick(grid, Qt.Key.Key_Return)
-    assert shown(ResyncDialog).span == (world.ago(44), world.ago(43))
 
 
 @pytest.mark.parametrize("typed", ["12/20/2025", "12/20/25", "dec 20,2025", " 2025-12-20 "])

@@ -22,19 +22,17 @@ from app.ui.crash_dialog import CrashDialog
 from app.ui.resync import ResyncDialog
 from app.ui.setup.settings import SettingsDialog
 from app.ui.window import TABS
-from app.ui.year import YearGrid
 from tests.support.clocks import until
 from tests.ui.world import appears, buttons, drawn, press, save_to, says, shown
 
-# 1080p at 150%, less a title bar and a taskbar. 1366 by 768 has more room.
-ROOM = (1280, 720 - 32 - 48)
+# 1366 by 768 at 150%, less a title bar and a taskbar.
+ROOM = (910, 512 - 32 - 48)
 CONTROLS = (
     QAbstractButton,
     QAbstractItemView,
     QAbstractSpinBox,
     QLineEdit,
     QPlainTextEdit,
-    YearGrid,
 )
 
 
@@ -55,7 +53,7 @@ def crash_dialog(world):
 OURS = {
     **{
         name: lambda world, name=name: world.page(name).window()
-        for name in ("activity", "attention", "calendar", "support")
+        for name in ("activity", "attention", "days", "support")
     },
     "resync": by_menu("Resync…", ResyncDialog),
     "quit": by_menu("Quit", dialogs.Notice),
@@ -99,6 +97,7 @@ async def test_each_screen_fits_and_each_control_is_named_and_reached_by_tab(
 ):
     window = OURS[screen](world)
     await drawn()
+    window.resize(1, 1)
     size = window.size().expandedTo(window.minimumSizeHint())
     assert size.width() <= ROOM[0] and size.height() <= ROOM[1]
     controls = {

@@ -79,6 +79,12 @@ def test_a_trouble_that_returns_much_later_is_announced_again():
     assert notifier.about_problems([BAD_KEY], SAME_PROBLEM_SECONDS + 2)
 
 
+def test_a_problem_that_stands_is_announced_once_a_day():
+    notifier = Notifier()
+    minutes = [n for n in range(3 * 1440) if notifier.about_problems([BAD_KEY], n * 60)]
+    assert minutes == [0, 1440, 2880]
+
+
 def test_a_blip_after_a_start_or_a_wake_is_not_announced():
     notifier = Notifier()
     for awoke in (0, 8 * 3600):
@@ -165,10 +171,10 @@ async def test_a_resync_with_a_held_day_is_never_announced_as_finished(world):
     world.menu("Resync…")
     press(shown(ResyncDialog), "Send")
     await until(lambda: any("Resync" in title for title, _ in world.icon.messages))
-    assert dict(world.icon.messages)["Resync is not complete"].endswith("1 held, 20 sent")
+    assert dict(world.icon.messages)["Resync is not complete"].endswith("1 day held, 6 sent")
     world.controller.window.close()
     world.icon.messageClicked.emit()
-    await says(world.controller.window.activity, "1 held, 20 sent")
+    await says(world.controller.window.activity, "1 day held, 6 sent")
 
 
 async def test_a_notification_carries_no_markup(world):

@@ -115,10 +115,10 @@ class World:
         return next((self.exports / FOLDERS["sales"]).glob(f"*{self.ago(ago)}*"))
 
     def spoil(self, ago, code="BAG"):
-        """Add a sale whose quantity cannot be sent."""
+        """Add a sale whose quantity cannot be read."""
         file = self.sales_file(ago)
         header, *rows = file.read_text("utf-8-sig").splitlines()
-        cells = {"date": str(self.ago(ago)), "code": code, "quantity": "0.5", "price": "0.10"}
+        cells = {"date": str(self.ago(ago)), "code": code, "quantity": "two", "price": "0.10"}
         bad = ",".join(cells.get(name.lower(), "") for name in header.split(","))
         file.write_text("\n".join([header, *rows, bad, ""]), "utf-8")
 
@@ -201,3 +201,14 @@ async def drawn():
     """Let Qt lay out, paint and delete."""
     for _ in range(3):
         await asyncio.sleep(0.005)
+
+
+async def click_day(page, day):
+    """On the Days page: click its month, and then the day. Returns the day's cell."""
+    month = page.months.findItems(f"{day:%b %Y}", Qt.MatchFlag.MatchStartsWith)[0]
+    page.months.setCurrentItem(month)
+    await drawn()
+    grid = page.grid
+    spot = grid.visualItemRect(grid.item(*grid.cell_of(day))).center()
+    QTest.mouseClick(grid.viewport(), Qt.MouseButton.LeftButton, pos=spot)
+    return grid.currentItem()

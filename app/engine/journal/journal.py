@@ -8,6 +8,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from app.core.clock import Clock
+from app.engine.journal.day_queries import DayViews
 from app.engine.journal.jobs import Jobs
 from app.engine.journal.journal_file import JournalFile
 from app.engine.journal.queries import Views
@@ -30,6 +31,7 @@ class Journal:
         self.sent_days = SentDays(self._file, clock)
         self.saved = SavedValues(self._file)
         self.views = Views(self._file)
+        self.days = DayViews(self._file)
 
     def together(self, changes: Callable[[], object], *, durable: bool = False) -> None:
         """Makes all of the changes or none. `durable` ones are flushed to disk at once."""

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -10,6 +10,7 @@ from app.core.errors import Cause
 from app.core.outcomes import COMPLETE, OPEN, TROUBLED, UNFINISHED, Outcome, State
 from app.core.readings import DataType
 from app.core.request import BOUNDARY, Origin
+from app.core.text import count
 from app.engine.journal.jobs import state_in
 from app.engine.journal.journal_file import JournalFile
 from app.engine.journal.outcome_json import load_outcome
@@ -35,7 +36,10 @@ class RequestView:
     types: tuple[DataType, ...]
     notes: tuple[str, ...]
     refusal: str
+    # Jobs, by state.
     counts: Mapping[State, int]
+    # Days, each by the state of its least finished data type.
+    day_counts: Mapping[State, int]
 
     @property
     def total(self) -> int:
@@ -61,18 +65,42 @@ class RequestView:
 
     @property
     def result(self) -> str:
-        if self.refusal:
-            return "Refused"
+        """Counted in jobs, as in "1 held, 20 sent"."""
         if self.sending:
             return f"Sending: {self.done:,} of {self.total:,}"
-        parts = [f"{n:,} {_COUNTED[s]}" for s in State if (n := self.counts.get(s))]
-        return (
-            f"Done: {', '.join(parts[::-1]) or 'nothing to send'}"
-            if self.complete
-            else ", ".join(parts)
-        )
+        return self._tally([f"{n:,} {_COUNTED[state]}" for state, n in self._listed(self.counts)])
+
+    @property
+    def result_in_days(self) -> str:
+        """For store staff, as in "1 day held, 6 sent"."""
+        if self.sending:
+            days = sum(self.day_counts.values())
+            done = days - sum(self.day_counts.get(state, 0) for state in OPEN)
+            return f"Sending: {done:,} of {count(days, 'day')}"
+        parts = [
+            f"{f'{n:,}' if position else count(n, 'day')} {_COUNTED[state]}"
+            for position, (state, n) in enumerate(self._listed(self.day_counts))
+        ]
+        # The boundary belongs to no day, and a type with no source does not decide a day's state.
+        for state in sorted(self.counts.keys() - self.day_counts.keys() - COMPLETE):
+            parts.append(f"some data {_COUNTED[state]}")
+        return self._tally(parts)
+
+    def _listed(self, counts: Mapping[State, int]) -> list[tuple[State, int]]:
+        """Trouble comes first. With none, what was sent does."""
+        order = list(State)[:: -1 if self.complete else 1]
+        return [(state, counts[state]) for state in order if state in counts]
+
+    def _tally(self, parts: list[str]) -> str:
+        if self.refusal:
+            return "Refused"
+        text = ", ".join(parts)
+        return f"Done: {text or 'nothing to send'}" if self.complete else text
 
 
+# A day takes the first of these states that one of its data types has.
+_LAST_STATES = (State.SENT, State.NO_DATA, State.NO_SOURCE)
+_DAY_ORDER = [*(state for state in State if state not in _LAST_STATES), *_LAST_STATES]
 _COUNTED = {state: state.label.lower() for state in State} | {
     State.WAITING: "waiting",
     State.DAY_OPEN: "waiting for the day to end",
@@ -106,15 +134,18 @@ class StuckJob(NamedTuple):
     digest: str
 
 
+def outcome_of_job(state: str, stored: str | None) -> Outcome:
+    # A job that is queued again still carries its last outcome, which is now out of date.
+    if stored is None or state == State.QUEUED:
+        return Outcome(State(state))
+    outcome = load_outcome(stored)
+    # A cancelled job keeps the amounts and the reason that it had.
+    return replace(outcome, state=State(state))
+
+
 def _job(job: int, kind: str, day: str | None, state: str, outcome: str | None) -> JobView:
-    # A job that was queued again or cancelled still carries its last outcome, now out of date.
-    stale = outcome is None or state in (State.QUEUED, State.CANCELLED)
-    return JobView(
-        job,
-        _day(day),
-        None if kind == BOUNDARY else DataType(kind),
-        Outcome(State(state)) if stale else load_outcome(outcome or ""),
-    )
+    data_type = None if kind == BOUNDARY else DataType(kind)
+    return JobView(job, _day(day), data_type, outcome_of_job(state, outcome))
 
 
 class Views:
@@ -139,10 +170,20 @@ class Views:
 
     def _request(self, *row: Any) -> RequestView:
         key, request_id, origin, received_at, first, last, types, notes, refusal = row
-        counts = self._file.rows(
-            "SELECT state, count(*) FROM links JOIN jobs ON id = job WHERE request = ? GROUP BY 1",
+        counts: Counter[State] = Counter()
+        day_counts: Counter[State] = Counter()
+        for is_day, joined, days in self._file.rows(
+            "SELECT is_day, states, count(*) FROM ("
+            " SELECT day NOT NULL AS is_day, group_concat(state) AS states"
+            " FROM links JOIN jobs ON id = job WHERE request = ? GROUP BY day"
+            ") GROUP BY 1, 2",
             [key],
-        )
+        ):
+            states = [State(state) for state in joined.split(",")]
+            for state in states:
+                counts[state] += days
+            if is_day:
+                day_counts[min(states, key=_DAY_ORDER.index)] += days
         return RequestView(
             request_id,
             Origin(origin),
@@ -152,7 +193,8 @@ class Views:
             tuple(DataType(kind) for kind in types.split(",") if kind),
             tuple(notes.splitlines()),
             refusal,
-            {State(state): number for state, number in counts},
+            dict(counts),
+            dict(day_counts),
         )
 
     def jobs(self, request_id: str, offset: int = 0, limit: int = -1) -> list[JobView]:
@@ -185,20 +227,6 @@ class Views:
             [],
             decode,
         )
-
-    def calendar(self, first: date, last: date) -> dict[tuple[date, DataType], State]:
-        """A day that is left out was neither sent nor tried by this PC."""
-        states: dict[tuple[date, DataType], State] = {}
-        for kind in DataType:
-            span = [kind, first.isoformat(), last.isoformat()]
-            where = "WHERE kind = ? AND day BETWEEN ? AND ?"
-            jobs = self._file.rows(f"SELECT day, state FROM jobs {where} AND latest", span)
-            sent = self._file.rows(f"SELECT day, state FROM sent {where} AND state NOT NULL", span)
-            empty = [job for job in jobs if job[1] == State.NO_DATA]
-            unfinished = [job for job in jobs if job[1] in UNFINISHED]
-            for day, state in (*empty, *sent, *unfinished):
-                states[date.fromisoformat(day), kind] = State(state)
-        return states
 
     def unfinished(self) -> Counter[State]:
         query = "SELECT count(*) FROM jobs WHERE latest AND state = ?"

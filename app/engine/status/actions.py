@@ -5,9 +5,13 @@ from app.core.settings import Settings
 from app.engine.day_options import CONFIRMED_MAPPINGS
 from app.engine.journal.journal import Journal
 from app.engine.status.attention import DISMISSED, Action, Attention
+from app.engine.status.sent_day_flags import act_on_flags
 
 
 def carry_out(action: Action, item: Attention, journal: Journal, settings: Settings) -> None:
+    if item.about_sent_days:
+        act_on_flags(action, item, journal)
+        return
     match action:
         case Action.DISMISS:
             _dismiss(item, journal)

@@ -1,4 +1,4 @@
-"""What needs a person, and what would mend it."""
+"""What needs a person, and what would fix it."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -8,8 +8,8 @@ from itertools import groupby
 
 from app.core.errors import Cause, Problem
 from app.core.outcomes import State
+from app.core.questions import Question
 from app.core.readings import BadLine, DataType
-from app.core.settings import Settings
 from app.core.text import count, span_text
 from app.engine.catchup.gap_check import SUSPICIONS
 from app.engine.journal.journal import Journal
@@ -26,8 +26,6 @@ class Action(StrEnum):
     API_KEY = "api_key"
     ABLY_KEY = "ably_key"
     SETTINGS = "settings"
-    OPEN_FILE = "open_file"
-    IGNORE_CODE = "ignore_code"
     RESYNC = "resync"
     # Service.act does these.
     SEND_VALID = "send_valid"
@@ -46,7 +44,12 @@ _ACTIONS = {
     Cause.MAPPING: (Action.SETTINGS,),
     Cause.UNREADABLE: (Action.RETRY, Action.SETTINGS),
     Cause.EXPORTS_STOPPED: (Action.RETRY, Action.SETTINGS),
-    Cause.BAD_LINES: (Action.SEND_VALID, Action.IGNORE_CODE),
+    Cause.BAD_LINES: (Action.SEND_VALID,),
+    Cause.QUESTION: (),
+    Cause.DIFFERS_FROM_CLOSE: (Action.RETRY, Action.SEND_ANYWAY),
+    Cause.PART_OF_DAY: (Action.RETRY, Action.SEND_ANYWAY),
+    Cause.ZEROS_LOST: (Action.RETRY, Action.SEND_ANYWAY),
+    Cause.READ_DIFFERENTLY: (Action.SETTINGS, Action.SEND_ANYWAY),
     Cause.CODES_GONE: (Action.SEND_ANYWAY,),
     Cause.FIELDS_GONE: (Action.SEND_ANYWAY,),
     Cause.UNCONFIRMED_MAPPING: (Action.SETTINGS, Action.CONFIRM),
@@ -74,6 +77,12 @@ class Attention:
     # For each job, what its source said when this was shown. An approval covers only that.
     digests: tuple[str, ...] = ()
     bad: tuple[BadLine, ...] = ()
+    # Set if an answer to it would settle the problem. The problem's title then asks it.
+    question: Question | None = None
+    # Lines to list under the problem, such as one for each day.
+    details: tuple[str, ...] = ()
+    # Its days are on the server already, and it has no jobs.
+    about_sent_days: bool = False
 
 
 def standing(problem: Problem, lasted: float = GRACE) -> Attention:
@@ -86,18 +95,19 @@ def standing(problem: Problem, lasted: float = GRACE) -> Attention:
     )
 
 
-def gather(journal: Journal, live: Live, now: float, settings: Settings) -> list[Attention]:
+def gather(journal: Journal, live: Live, now: float) -> list[Attention]:
     """The urgent ones first."""
     awake = now - live.awake_since
     found = [
-        replace(standing(f.problem, min(awake, now - f.since)), types=(f.kind,) if f.kind else ())
-        for f in live.findings
+        replace(
+            standing(_link_problem(f.problem, live), min(awake, now - f.since)),
+            types=(f.kind,) if f.kind else (),
+        )
+        # The live connection's problem comes last, so that BuyerKiosk's own is the one shown.
+        for f in sorted(live.findings, key=lambda f: f.problem == live.link.problem)
     ]
-    filed = {kind for kind, source in settings.sources.items() if source.path}
     items: dict[str, Attention] = {}
     for item in (*_jobs(journal, now, awake), *found, *_suspicions(journal), *_damage(journal)):
-        if item.problem.file and filed.intersection(item.types):
-            item = replace(item, actions=(Action.OPEN_FILE, *item.actions))
         twin = items.get(item.key) or next(
             (other for other in items.values() if other.problem == item.problem and not item.jobs),
             None,
@@ -109,6 +119,14 @@ def gather(journal: Journal, live: Live, now: float, settings: Settings) -> list
                 twin, urgent=twin.urgent or item.urgent, jobs=twin.jobs + item.jobs
             )
     return sorted(items.values(), key=lambda item: not item.urgent)
+
+
+def _link_problem(problem: Problem, live: Live) -> Problem:
+    """Staff know BuyerKiosk, not the service that carries its requests. `check` has the detail."""
+    if problem != live.link.problem or problem.cause not in OFFLINE:
+        return problem
+    remedy = "Check the internet connection. The app keeps trying."
+    return Problem(problem.cause, "This PC cannot hear BuyerKiosk's requests.", remedy)
 
 
 def _jobs(journal: Journal, now: float, awake: float) -> Iterator[Attention]:

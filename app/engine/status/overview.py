@@ -2,12 +2,21 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from enum import StrEnum
 
+from app.core.day_status import INCOMPLETE
 from app.core.link import LinkState
 from app.core.outcomes import State
+from app.core.settings import Settings
+from app.core.text import count
+from app.engine.journal.journal import Journal
 from app.engine.status.attention import OFFLINE, Attention
+from app.engine.status.live import Live
+from app.engine.status.sent_day_flags import flag_items
+
+# BuyerKiosk asks for nothing older, so an older missing day no longer counts against the store.
+_COUNTED = timedelta(days=365)
 
 
 class Health(StrEnum):
@@ -16,6 +25,9 @@ class Health(StrEnum):
     PAUSED = "paused"
     SENDING = "sending"
     OFFLINE = "offline"
+    CHECKING = "checking"
+    # Nothing needs a person, but some days were set aside or have not been asked for.
+    DAYS_NOT_SENT = "days_not_sent"
     UP_TO_DATE = "up_to_date"
 
 
@@ -25,12 +37,18 @@ class Overview:
     attention: Sequence[Attention] = ()
     link: LinkState = LinkState.OFF
     paused_until: float | None = None
+    # Jobs, by state.
     unfinished: Mapping[State, int] = field(default_factory=dict)
     last_success: float | None = None
-    # The newest day that the server has accepted from this app.
     last_day_sent: date | None = None
-    # When the upload that has been tried again for longest first failed.
+    # Since when the job that has been retrying the longest has done so.
     waiting_since: float | None = None
+    # Whether an automatic check is still due since the app started or the PC woke.
+    checking: bool = False
+    days_to_go: int = 0
+    # Days that are not all on the server, and not on their way.
+    days_not_sent: int = 0
+    troubled_days: Sequence[date] = ()
 
     @property
     def health(self) -> Health:
@@ -44,13 +62,23 @@ class Overview:
             return Health.SENDING
         if any(item.problem.cause in OFFLINE for item in self.attention):
             return Health.OFFLINE
-        return Health.SENDING if State.WAITING in self.unfinished else Health.UP_TO_DATE
+        if State.WAITING in self.unfinished:
+            return Health.SENDING
+        # A problem that is not urgent yet is a source that could not be read just now.
+        if self.checking or self.attention:
+            return Health.CHECKING
+        return Health.DAYS_NOT_SENT if self.days_not_sent else Health.UP_TO_DATE
 
     @property
     def headline(self) -> str:
         if self.health is Health.SENDING:
-            left = self.unfinished.get(State.QUEUED)
-            return f"Sending, {left:,} to go" if left else "Waiting to try again"
+            if State.QUEUED not in self.unfinished:
+                return "Waiting to try again"
+            return (
+                f"Sending, {count(self.days_to_go, 'day')} to go" if self.days_to_go else "Sending"
+            )
+        if self.health is Health.DAYS_NOT_SENT:
+            return f"{count(self.days_not_sent, 'day')} not sent"
         return self.health.replace("_", " ").capitalize()
 
     @property
@@ -61,3 +89,24 @@ class Overview:
             LinkState.CONNECTED: "Listening for BuyerKiosk's requests",
             LinkState.DOWN: "Cannot hear BuyerKiosk's requests",
         }[self.link]
+
+
+def overview_of(
+    journal: Journal, live: Live, settings: Settings, today: date, attention: Sequence[Attention]
+) -> Overview:
+    troubled = journal.days.troubled(settings.sources)
+    return Overview(
+        settings.store,
+        sorted([*attention, *flag_items(journal)], key=lambda item: not item.urgent),
+        live.link.state,
+        live.paused_until,
+        journal.views.unfinished(),
+        journal.views.last_success(),
+        last_day_sent=journal.views.last_day_sent(),
+        waiting_since=journal.views.waiting_since(),
+        days_to_go=journal.days.count_to_go(),
+        days_not_sent=sum(
+            status.presence in INCOMPLETE and status.day >= today - _COUNTED for status in troubled
+        ),
+        troubled_days=[status.day for status in troubled],
+    )

@@ -9,9 +9,10 @@ from pathlib import Path
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QApplication, QFrame, QHeaderView, QTableWidgetItem
 
+from app.core.day_status import matches_close
 from app.core.outcomes import State
 from app.core.readings import DataType
-from app.core.text import count, day_text, money
+from app.core.text import day_text, money
 from app.core.totals import Totals
 from app.engine.service import JobView, RequestView, Service
 from app.ui import dialogs, formatting, tasks, widgets
@@ -25,9 +26,9 @@ _COLUMNS = {
     "Day": "May 30, 2000",
     "Type": "Earliest date",
     "Result": "",
-    "Lines": "00,000",
-    "Value": "000,000.00",
-    "Cost": "00,000.00",
+    "Lines": "0,000",
+    "Amount": "$000,000.00",
+    "Close": "✓ Matches",
 }
 _FIRST_FIGURE = 3
 
@@ -39,7 +40,7 @@ class Detail(QFrame):
         self.request: RequestView | None = None
         self._service = service
         self._summing: asyncio.Task[None] | None = None
-        self.title = widgets.heading(scale=1.25)
+        self.title = widgets.heading(scale=1.15)
         self.about = widgets.label(tone=Tone.MUTED, selectable=True)
         self.result = widgets.label()
         self.totals = widgets.label(tone=Tone.MUTED)
@@ -47,14 +48,14 @@ class Detail(QFrame):
         self.days = LazyTable("Days", len(_COLUMNS), self._fetch, _cells)
         self._lay_out_days()
         self.notes = widgets.text_box("Notes")
-        self.notes.setFixedHeight(self.fontMetrics().lineSpacing() * 4 + 12)
+        self.notes.setFixedHeight(self.fontMetrics().lineSpacing() * 3 + 12)
         self._retry = dialogs.button("Try again", lambda: service.retry(self._id))
         self._cancel = dialogs.button("Stop sending", self._ask_to_cancel)
         self._copy = dialogs.button("Copy ID", self._copy_id)
         self._export = dialogs.button("Export CSV…", self._ask_to_export)
-        top = widgets.column(self.title, self.about, self.result, self.totals, spacing=4)
+        top = widgets.column(self.title, self.about, self.result, self.totals, spacing=1)
         buttons = widgets.row(self._retry, self._cancel, None, self._copy, self._export)
-        layout = widgets.column(top, self.progress, self.days, self.notes, None, buttons, margin=16)
+        layout = widgets.column(top, self.progress, self.days, self.notes, None, buttons, margin=12)
         layout.setStretchFactor(self.days, 1000)
         self.setLayout(layout)
 
@@ -78,7 +79,7 @@ class Detail(QFrame):
         about = [origin_text(request, self._service.clock.now()), widgets.shorten(self._id, 44)]
         self.about.setText("\n".join(["  ·  ".join(about), *request.notes]))
         widgets.set_text(
-            self.result, request.refusal or request.result, formatting.request_tone(request)
+            self.result, request.refusal or request.result_in_days, formatting.request_tone(request)
         )
         self.progress.setVisible(request.sending)
         self.progress.setRange(0, max(request.total, 1))
@@ -113,7 +114,10 @@ class Detail(QFrame):
         return self._service.views.jobs(self._id, offset, limit)
 
     def _show_notes(self, job: JobView) -> None:
-        text = "\n".join(_remarks(job))
+        lines = formatting.remarks(job.outcome)
+        if (comparison := job.outcome.comparison) and not comparison.holds_day:
+            lines.append(str(comparison))
+        text = "\n".join(lines)
         self.notes.setVisible(bool(text))
         if text != self.notes.toPlainText():
             self.notes.setPlainText(text)
@@ -166,11 +170,6 @@ class Detail(QFrame):
         widgets.acknowledge(self._export, "Saved")
 
 
-def _remarks(job: JobView) -> list[str]:
-    outcome = job.outcome
-    return [str(part) for part in (outcome.problem, *outcome.bad, *outcome.notes) if part]
-
-
 def _cell(column: int, text: str) -> QTableWidgetItem:
     cell = QTableWidgetItem(text)
     side = Qt.AlignmentFlag.AlignRight if column >= _FIRST_FIGURE else Qt.AlignmentFlag.AlignLeft
@@ -181,13 +180,15 @@ def _cell(column: int, text: str) -> QTableWidgetItem:
 def _cells(job: JobView) -> list[QTableWidgetItem]:
     outcome, figures = job.outcome, ["", "", ""]
     if (totals := outcome.totals) and job.kind is DataType.DAILY_CLOSE:
-        figures = ["", money(totals.value), ""]
+        figures[1] = money(totals.value)
     elif totals:
-        figures = [f"{totals.lines:,}", money(totals.value), money(totals.cost)]
+        amount = totals.cost if job.kind is DataType.BUYS else totals.value
+        figures[:2] = f"{totals.lines:,}", money(amount)
+    matches = matches_close(outcome.comparison)
+    figures[2] = {True: "✓ Matches", False: "≠ Differs", None: ""}[matches]
     result = outcome.state.label
-    if outcome.notes and not outcome.problem:
-        result += f", {count(len(outcome.notes), 'note')}"
     texts = [day_text(job.day) if job.day else "", job.label, result, *figures]
     cells = [_cell(column, text) for column, text in enumerate(texts)]
     cells[2].setForeground(colour(formatting.TONES[outcome.state]))
+    cells[-1].setForeground(colour(Tone.GOOD if matches else Tone.BAD))
     return cells

@@ -54,7 +54,7 @@ class EntryDelegate(QStyledItemDelegate):
         for text, ink, face in (
             (formatting.request_title(request), Tone.TEXT, widgets.bold(font)),
             (origin_text(request, self._now()), Tone.MUTED, font),
-            (request.result, Tone.MUTED if tone is Tone.GOOD else tone, font),
+            (request.result_in_days, Tone.MUTED if tone is Tone.GOOD else tone, font),
         ):
             painter.setFont(face)
             painter.setPen(colour(ink))

@@ -10,6 +10,7 @@ from app.ui import formatting, widgets
 from app.ui.activity.detail import Detail
 from app.ui.activity.entry import EntryDelegate, entry_height, origin_text
 from app.ui.activity.table import LazyTable
+from app.ui.day_picker import read_day, read_day_without_year
 
 TYPING_MS = 150
 
@@ -23,7 +24,7 @@ class ActivityPage(QWidget):
         self._chosen: RequestView | None = None
         self._counted: tuple[object, int] = (None, 0)
         self.search = QLineEdit()
-        self.search.setPlaceholderText("Search by ID, type or day (YYYY-MM-DD)")
+        self.search.setPlaceholderText("Search for a day (Jan 12) or an ID")
         self.search.setAccessibleName("Search")
         self.search.setClearButtonEnabled(True)
         self.search.setMaxLength(200)
@@ -39,13 +40,12 @@ class ActivityPage(QWidget):
         self.list.picked.connect(self._pick)
         self.list.verticalScrollBar().valueChanged.connect(self._mark)
         side = widgets.card(self.search, self.list, margin=8)
-        side.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 30 + 90)
+        side.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 30 + 50)
 
         self.detail = Detail(service)
         self.detail.days.picked.connect(lambda: self._pick(self.detail.request))
         self.empty = widgets.EmptyState()
         self.setLayout(widgets.row(side, self.detail, self.empty, spacing=12))
-        self.setContentsMargins(0, 14, 0, 0)
 
     def reveal(self, request_id: str) -> None:
         self.search.blockSignals(True)
@@ -78,7 +78,10 @@ class ActivityPage(QWidget):
 
     @property
     def _search_text(self) -> str:
-        return self.search.text().strip()
+        """A day is searched for as the journal writes it."""
+        text = self.search.text().strip()
+        day = read_day(text) or read_day_without_year(text, self._service.today)
+        return day.isoformat() if day else text
 
     def _count(self) -> int:
         """Counting reads the whole log, so it is redone only for a new request, or each minute."""
@@ -96,7 +99,9 @@ class ActivityPage(QWidget):
         """The delegate draws the entry; this text is for a screen reader."""
         origin = origin_text(request, self._service.clock.now())
         return [
-            QTableWidgetItem(f"{formatting.request_title(request)}. {origin}. {request.result}")
+            QTableWidgetItem(
+                f"{formatting.request_title(request)}. {origin}. {request.result_in_days}"
+            )
         ]
 
     def _mark(self) -> None:

@@ -4,6 +4,7 @@ import pytest
 from PySide6.QtCore import QDate
 from PySide6.QtWidgets import QLabel, QLineEdit
 
+from app.core.questions import Change
 from app.core.readings import DataType
 from app.core.settings import AblySettings, CloseSettings, LineSettings, Settings
 from app.practice.server import PracticeServer
@@ -72,7 +73,7 @@ async def test_a_code_is_added_without_splitting_one_that_holds_a_comma(show, co
 async def test_a_change_made_elsewhere_meanwhile_survives(show, configure, home):
     configure()
     dialog = await show(SettingsDialog)
-    await dialog.draft.service.ignore_code(DataType.SALES, "BAG")
+    await dialog.draft.service.change_settings([Change(("sales", "ignore_codes"), ("BAG",))])
     choose(dialog.store.zone, "America/Denver")
     await press(dialog)
     settings = load_settings(home.config)

@@ -1,0 +1,1 @@
+"""The Needs attention page: a card for each problem or question."""

@@ -1,0 +1,84 @@
+"""One day: its data types, their amounts and notes, and Resend."""
+
+from collections.abc import Callable
+
+from PySide6.QtWidgets import QFrame, QWidget
+
+from app.core.day_status import DayStatus, TypeStatus, matches_close
+from app.core.outcomes import State
+from app.core.readings import DataType
+from app.core.text import day_text
+from app.ui import dialogs, formatting, widgets
+from app.ui.days.badges import BADGES
+from app.ui.theme import Tone
+
+MOST_NOTES = 6
+
+
+class DayDetail(QFrame):
+    def __init__(self, resend: Callable[[], object], show_attention: Callable[[], object]) -> None:
+        super().__init__()
+        self.setProperty("card", True)
+        self.title = widgets.heading(scale=1.15)
+        self._sections = {kind: _Section(kind) for kind in DataType}
+        area = widgets.scrolling(widgets.column(*self._sections.values(), None, spacing=10))
+        area.setObjectName("clear")
+        self._fix = dialogs.button("What to do", show_attention, primary=True)
+        buttons = widgets.row(self._fix, dialogs.button("Resend…", resend), None)
+        self.setLayout(widgets.column(self.title, area, buttons, margin=12))
+
+    def show_day(self, status: DayStatus, now: float, *, has_card: bool) -> None:
+        """`has_card` says whether a card under Needs attention is about this day."""
+        self.title.setText(f"{status.day:%A}, {day_text(status.day)}")
+        self._fix.setVisible(has_card)
+        for kind, section in self._sections.items():
+            section.setVisible(kind in status.types)
+            if kind in status.types:
+                section.show_status(status.types[kind], now)
+
+
+class _Section(QWidget):
+    def __init__(self, kind: DataType) -> None:
+        super().__init__()
+        self._kind = kind
+        self._amount = widgets.heading(scale=1, wrap=False)
+        self._presence = widgets.label()
+        self._comparison = widgets.label()
+        self._notes = widgets.label(tone=Tone.MUTED, selectable=True)
+        self._notes.setMinimumWidth(1)
+        top = widgets.row(widgets.heading(kind.label, 1, wrap=False), None, self._amount)
+        self.setLayout(
+            widgets.column(top, self._presence, self._comparison, self._notes, spacing=1)
+        )
+
+    def show_status(self, status: TypeStatus, now: float) -> None:
+        totals, comparison = status.totals, status.comparison
+        self._amount.setText(formatting.amount_text(self._kind, totals) if totals else "")
+        widgets.set_text(self._presence, _presence_text(status, now), BADGES[status.presence].tone)
+        matches = matches_close(comparison)
+        if matches:
+            widgets.set_text(self._comparison, "Matches the register's close", Tone.GOOD)
+        else:
+            widgets.set_text(self._comparison, "" if matches is None else str(comparison), Tone.BAD)
+        self._notes.setText(widgets.breakable("\n".join(_notes(status)[:MOST_NOTES])))
+        for label in (self._comparison, self._notes):
+            label.setVisible(bool(label.text()))
+
+
+def _presence_text(status: TypeStatus, now: float) -> str:
+    state = status.outcome.state if status.outcome else None
+    if state in (State.WAITING, State.DAY_OPEN):
+        return state.label
+    text = status.presence.value
+    if status.upload and state is not State.QUEUED:
+        text = f"{text}, {formatting.when_text(status.upload.at, now)}"
+    return f"{text} (set aside)" if state is State.CANCELLED and status.is_troubled else text
+
+
+def _notes(status: TypeStatus) -> list[str]:
+    outcome = status.outcome
+    if outcome is None:
+        return []
+    # The comparison has a line of its own.
+    differs = outcome.comparison and outcome.comparison.holds_day and not status.upload
+    return formatting.remarks(outcome)[1 if differs else 0 :]
