@@ -4,6 +4,7 @@ This runs beside the engine, not inside it. So it can report an engine that keep
 ping that hangs delays no upload. When the app is not running at all, the missing pings alert.
 """
 
+import contextlib
 import logging
 from collections.abc import Callable
 from functools import partial
@@ -14,7 +15,7 @@ from app.core.clock import Clock
 from app.core.errors import Cause, KeyStoreError, Problem
 from app.engine.status.attention import Attention
 from app.engine.status.monitor_report import Report, report_of
-from app.engine.status.overview import Overview
+from app.engine.status.overview import Health, Overview
 from app.system.keys import Key, Keys
 from app.system.threads import in_thread
 
@@ -26,6 +27,8 @@ FIRST_LOOK = 5.0
 LOOK_EVERY = 30.0
 PING_EVERY = 3600.0
 LONGEST_RETRY = 300.0
+# Longer than the time for which a source may be unreadable before it needs a person.
+LONGEST_FIRST_CHECK = 20 * 60.0
 
 
 async def monitor_if_set_up(keys: Keys, overview: Callable[[], Overview], clock: Clock) -> None:
@@ -46,6 +49,7 @@ async def run_monitor(overview: Callable[[], Overview], clock: Clock, url: str) 
     delivered_at = 0.0
     failures = 0
     await clock.sleep(FIRST_LOOK)
+    await _wait_out_first_check(overview, clock, url)
     while True:
         now = clock.now()
         report = report_of(_overview_or_fault(overview), now)
@@ -71,6 +75,22 @@ async def try_monitor(url: str, store: str) -> Problem | None:
     except PingError as error:
         return error.problem
     return None
+
+
+async def _wait_out_first_check(overview: Callable[[], Overview], clock: Clock, url: str) -> None:
+    """Some problems are found only by the checks that follow a start.
+
+    A success ping before then would tell the owner each morning that last night's trouble is over.
+    So the start is recorded as a log event, which leaves an alert standing.
+    """
+    for look in range(int(LONGEST_FIRST_CHECK / LOOK_EVERY)):
+        report = report_of(_overview_or_fault(overview), clock.now())
+        if report.failing or report.health is not Health.CHECKING:
+            return
+        if look == 0:
+            with contextlib.suppress(PingError):
+                await ping(url, Signal.LOG, report.body)
+        await clock.sleep(LOOK_EVERY)
 
 
 def _overview_or_fault(overview: Callable[[], Overview]) -> Overview:

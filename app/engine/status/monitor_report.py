@@ -76,6 +76,8 @@ def report_of(overview: Overview, now: float) -> Report:
         f"Status: {overview.health.replace('_', ' ')}",
         f"Last day sent: {overview.last_day_sent or 'none'}",
     ]
+    if overview.days_not_sent:
+        lines.append(f"Days not sent: {overview.days_not_sent}")
     if stuck:
         lines.append(f"Stuck: uploads have been waiting for {int(waited // 3600)} hours")
     # Work can be stuck on a problem that is not urgent, and support needs to know which.

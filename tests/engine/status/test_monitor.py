@@ -73,6 +73,18 @@ async def test_a_well_store_pings_at_the_start_and_then_hourly(watched):
     ]
 
 
+async def test_a_start_does_not_clear_an_alert_before_the_first_check_has_ended(watched):
+    watched.overview = Overview("pc80586", checking=True)
+    assert await watched.passes(300) == ["log"]
+    watched.overview = troubled(Cause.EXPORTS_STOPPED)
+    assert await watched.passes(60) == ["fail"]
+
+
+async def test_a_first_check_that_never_ends_does_not_silence_the_store(watched):
+    watched.overview = Overview("pc80586", checking=True)
+    assert await watched.passes(monitor.LONGEST_FIRST_CHECK + 60) == ["log", "success"]
+
+
 async def test_trouble_and_its_end_are_each_told_once_within_a_minute(watched):
     await watched.passes(10)
     watched.overview = troubled(Cause.MISSING_EXPORT)
