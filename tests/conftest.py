@@ -7,7 +7,6 @@ import keyring
 import pytest
 from hypothesis import settings
 
-from app.engine.catchup.gap_check import GapCheck
 from app.practice.exports import FOLDERS
 from app.practice.server import PracticeServer
 from tests.support import loopback
@@ -73,16 +72,7 @@ def scratch_home(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture
-async def shop(tmp_path, monkeypatch):
-    check = GapCheck.check
-
-    async def noted(gap_check, **options):
-        day = gap_check.store_clock.today
-        result = await check(gap_check, **options)
-        made.checks.append(day)
-        return result
-
-    monkeypatch.setattr(GapCheck, "check", noted)
+async def shop(tmp_path):
     async with PracticeServer() as server:
         made = Shop(server, tmp_path)
         yield made

@@ -23,7 +23,7 @@ from app.core.errors import (
     TooLargeError,
     TransientError,
 )
-from app.core.evidence import Coverage
+from app.core.gaps.checks import Coverage
 from app.core.readings import DataType
 from app.core.text import plain
 
@@ -92,9 +92,6 @@ class Client:
     async def coverage(self, kind: DataType) -> Coverage:
         name = "daily-close" if kind is DataType.DAILY_CLOSE else kind
         reply = await self._post(f"/api/{self._store}/{name}/oldestDate", b"", replies.OldestReply)
-        if reply.count is None:
-            title = "BuyerKiosk did not say how many records it has."
-            raise TransientError(Problem(Cause.SERVER, title, _AGAIN))
         return Coverage(reply.count, reply.oldest_sale or reply.oldest, reply.newest)
 
     async def _post(self, path: str, body: bytes, reply_type: type[_Reply]) -> _Reply:

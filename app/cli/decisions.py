@@ -6,14 +6,14 @@ from app.cli.terminal import Exit
 from app.core.errors import SettingsError
 from app.engine.service import Action, Attention, Service
 
-_APPROVALS = (Action.SEND_ANYWAY, Action.CONFIRM)
+_APPROVALS = (Action.SEND_ANYWAY, Action.CONFIRM, Action.SEND_UNPROVED)
 
 
 def approval_word(item: Attention) -> str | None:
     """It changes with the data, so that an approval covers only what `status` showed."""
     if set(_APPROVALS).isdisjoint(item.actions):
         return None
-    return sha256(repr((item.key, item.jobs, item.digests)).encode()).hexdigest()[:8]
+    return sha256(repr((item.key, item.jobs, item.digests, item.details)).encode()).hexdigest()[:8]
 
 
 async def approve(service: Service, word: str) -> Exit:

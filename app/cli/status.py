@@ -80,6 +80,7 @@ def _json(
                 "urgent": item.urgent,
                 "types": item.types,
                 "days": item.days,
+                "days_by_type": item.days_by_type,
             }
             for item in overview.attention
         ],

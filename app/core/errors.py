@@ -43,6 +43,7 @@ class Cause(StrEnum):
     UNCONFIRMED_BOUNDARY = "unconfirmed_boundary"
     EXPORTS_STOPPED = "exports_stopped"
     SUSPECTED_GAP = "suspected_gap"
+    SERVER_COUNTS = "server_counts"
 
     NETWORK = "network"
     SERVER = "server"

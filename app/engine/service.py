@@ -17,6 +17,9 @@ from app.core.readings import DataType
 from app.core.request import manual_days, manual_request
 from app.core.settings import Settings
 from app.engine.active_settings import ActiveSettings
+from app.engine.catchup import findings
+from app.engine.catchup.findings import CheckSummary
+from app.engine.catchup.forecast import DaysByType, Forecast
 from app.engine.journal.journal import Journal
 from app.engine.journal.queries import JobView, RequestView, Views
 from app.engine.restarter import Restarter
@@ -40,6 +43,9 @@ from app.system.threads import in_thread
 __all__ = [
     "Action",
     "Attention",
+    "CheckSummary",
+    "DaysByType",
+    "Forecast",
     "Health",
     "JobView",
     "Overview",
@@ -242,6 +248,20 @@ class Service:
         self._changed()
         retries_everything = action is Action.RETRY and not item.jobs
         self._supervisor.send(Command.CHECK if retries_everything else Command.LOOK)
+
+    def send_unproved(self, days: DaysByType) -> str:
+        """Sends exactly these days and types, over what the server has. The new request's ID."""
+        request_id = findings.send_unproved(self._journal, days)
+        self._supervisor.send(Command.RESUME)
+        return request_id
+
+    def set_aside_unproved(self, days: DaysByType) -> None:
+        findings.set_aside(self._journal, days)
+        self._changed()
+
+    def last_check(self) -> CheckSummary | None:
+        """What the latest check of the server found. None until one has ended."""
+        return self._journal.saved.get(findings.LAST_CHECK)
 
     def check_now(self) -> None:
         """Try all that waits, and ask the server what it lacks."""

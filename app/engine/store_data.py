@@ -71,11 +71,14 @@ class StoreData:
         kind: DataType,
         days: Collection[date],
         options: Callable[[date], DayOptions] = _as_new,
+        *,
+        against_close: bool = True,
     ) -> AsyncGenerator[tuple[date, Upload | Outcome], None]:
         """Each day, ready to send or with the reason why not. `options` is called in a thread."""
         left = set(days)
         rest = Outcome(State.NO_SOURCE)
-        checks = await self._close_checks[kind].of(days) if kind in self._close_checks else {}
+        close_checks = self._close_checks.get(kind) if against_close else None
+        checks = await close_checks.of(days) if close_checks else {}
 
         def prepared(day: date, reading: Reading) -> tuple[date, Upload | Outcome]:
             settings = self.settings.sources[kind]
@@ -104,6 +107,11 @@ class StoreData:
     ) -> dict[date, Outcome]:
         """What would come of each day, were the server to accept it."""
         async with contextlib.aclosing(self.prepare(kind, days, options)) as results:
+            return {day: outcome_of(result) async for day, result in results}
+
+    async def unchecked(self, kind: DataType, days: Collection[date]) -> dict[date, Outcome]:
+        """For counting. It skips the comparison with the close, which reads two months of days."""
+        async with contextlib.aclosing(self.prepare(kind, days, against_close=False)) as results:
             return {day: outcome_of(result) async for day, result in results}
 
     async def stamps(self, kind: DataType, days: Collection[date]) -> Mapping[date, str]:

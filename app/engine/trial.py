@@ -6,16 +6,16 @@ from collections.abc import AsyncGenerator, Collection
 from datetime import date
 
 from app.buyerkiosk.client import Client
-from app.core.catchup import Plan
 from app.core.clock import Clock
-from app.core.evidence import Check
+from app.core.gaps.checks import OwnRows, with_answer
 from app.core.outcomes import Outcome
 from app.core.prepare import outcome_of
 from app.core.readings import DataType, Sample, Survey
 from app.core.reconcile import Agreement
 from app.core.suggestions import Progress, Suggestions
 from app.engine import day_options
-from app.engine.catchup.forecast import forecast
+from app.engine.catchup.forecast import Forecast, forecast
+from app.engine.catchup.server_counts import store_time
 from app.engine.journal.journal import Journal
 from app.engine.source_reader import SourceReader
 from app.engine.store_data import StoreData
@@ -77,11 +77,14 @@ class Trial:
                 async for day, result in results:
                     yield day, kind, outcome_of(result)
 
-    async def forecast(self, api_key: str | None) -> Plan:
+    async def forecast(self, api_key: str | None) -> Forecast:
         """What the next automatic check would send. Raises ServerError."""
         client = Client(self.settings.base_url, self.settings.store, api_key)
+        gaps, histories = self._journal and self._journal.gaps, {}
         async with contextlib.aclosing(client):
-            coverage = {kind: await client.coverage(kind) for kind in DataType}
-        check = Check(self._clock.now(), self.today, coverage)
-        plan, _ = await forecast(self._data, self._journal, check, await self.surveys())
-        return plan
+            for kind in self._data.sources:
+                answer = await client.coverage(kind)
+                kept, own = (gaps.checks(kind), gaps.own_rows(kind)) if gaps else ([], OwnRows())
+                now = store_time(self._clock, self._data.zone)
+                histories[kind] = with_answer(kept, now, answer, own)
+        return await forecast(self._data, self._journal, histories, await self.surveys())

@@ -20,7 +20,7 @@ from unittest import mock
 from app.buyerkiosk.replies import CloseReply
 from app.core.clock import Clock, days_between
 from app.core.errors import Cause, Problem, TransientError
-from app.core.evidence import Coverage
+from app.core.gaps.checks import Coverage
 from app.core.readings import Close, DataType, Lines, Survey
 from app.core.request import manual_request
 from app.core.settings import Settings

@@ -10,7 +10,7 @@ from aiohttp.test_utils import RawTestServer
 
 from app.buyerkiosk.client import Client
 from app.core.errors import Cause, RejectedError, TransientError
-from app.core.evidence import Coverage
+from app.core.gaps.checks import Coverage
 from app.core.readings import DataType
 from app.core.settings import Settings
 from app.engine.status.diagnostics import check_server
@@ -149,3 +149,10 @@ async def test_the_oldest_sale_is_preferred_to_the_oldest_date_of_its_table():
     body = {"oldestDate": "2025-01-02", "oldestSalesDate": "2026-03-04"}
     async with replying({"success": True, "recordCount": 1, **body}) as client:
         assert (await client.coverage(DataType.SALES)).oldest == date(2026, 3, 4)
+
+
+async def test_a_null_count_is_not_zero_and_leaves_the_dates():
+    async with replying(
+        {"success": True, "recordCount": None, "oldestDate": "2026-03-04"}
+    ) as client:
+        assert await client.coverage(DataType.BUYS) == Coverage(None, date(2026, 3, 4))

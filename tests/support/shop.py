@@ -4,9 +4,11 @@ import csv
 import os
 import random
 from collections import Counter
-from datetime import date, datetime, timedelta
+from contextlib import suppress
+from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from app.core.errors import AppError
 from app.core.readings import DataType
 from app.engine.journal.journal import Journal
 from app.engine.service import Service
@@ -37,7 +39,7 @@ class Shop:
         self.clock = ManualClock(NOON, skip=1.5)
         self.keys = MemoryKeys({Key.API: server.api_key, Key.ABLY: server.ably.key})
         self.service = None
-        self.checks = []
+        self._earlier_check = None
         self.stock()
         self.configure()
 
@@ -55,12 +57,20 @@ class Shop:
         write_config(self.home.folder, self.server, self.exports, **settings)
 
     async def start(self, *, listening=False):
-        self.checks.clear()
         self.service = Service(self.home, keys=self.keys, clock=self.clock, rng=random.Random(0))
+        with suppress(AppError):
+            self._earlier_check = self.service.last_check()
         self.service.start()
         await until(lambda: self.service.instance.held)
         if listening:
             await until(lambda: self.service.overview().link == "connected")
+
+    async def open_on(self, day, *, hour):
+        """The PC is switched on at that time, and makes its first check."""
+        await self.stop()
+        self.clock.time = datetime.combine(day, time(hour), ZoneInfo(TIMEZONE)).timestamp()
+        await self.start()
+        await self.checked(day)
 
     async def stop(self):
         if self.service:
@@ -88,7 +98,13 @@ class Shop:
 
     async def checked(self, day=TODAY):
         """Waits for an automatic check on that day, and for the quick tries of what it sends."""
-        await self.until(lambda: day in self.checks, step=1)
+
+        def ended():
+            check = self.service.last_check()
+            is_new = check and check != self._earlier_check
+            return is_new and datetime.fromtimestamp(check.at, ZoneInfo(TIMEZONE)).date() == day
+
+        await self.until(ended, step=1)
         await self.until(lambda: "queued" not in self.service.overview().unfinished, step=0.1)
 
     async def until(self, condition, step=5):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from app.core.clock import Clock
 from app.engine.journal.day_queries import DayViews
+from app.engine.journal.gap_records import GapRecords
 from app.engine.journal.jobs import Jobs
 from app.engine.journal.journal_file import JournalFile
 from app.engine.journal.queries import Views
@@ -29,6 +30,7 @@ class Journal:
         self.jobs = Jobs(self._file, clock)
         self.requests = Requests(self._file, self.jobs, clock)
         self.sent_days = SentDays(self._file, clock)
+        self.gaps = GapRecords(self._file, self.sent_days)
         self.saved = SavedValues(self._file)
         self.views = Views(self._file)
         self.days = DayViews(self._file)

@@ -71,6 +71,36 @@ MIGRATIONS = [
     # for a second look. That is now a correction (2): it goes again only if the day has changed.
     """
     ALTER TABLE facts RENAME TO saved_values;
+    CREATE TABLE checks (
+        kind TEXT NOT NULL,
+        at TEXT NOT NULL,
+        count INTEGER,
+        oldest TEXT,
+        newest TEXT,
+        others INTEGER,
+        quiet INTEGER NOT NULL,
+        PRIMARY KEY (kind, at)
+    ) WITHOUT ROWID;
+    CREATE TABLE day_sizes (
+        kind TEXT NOT NULL,
+        day TEXT NOT NULL,
+        records INTEGER NOT NULL,
+        lines INTEGER NOT NULL,
+        PRIMARY KEY (kind, day)
+    ) WITHOUT ROWID;
+    CREATE TABLE standings (
+        kind TEXT NOT NULL,
+        day TEXT NOT NULL,
+        standing TEXT NOT NULL,
+        PRIMARY KEY (kind, day)
+    ) WITHOUT ROWID;
+    CREATE INDEX maybe_missing ON standings (kind, standing) WHERE standing = 'maybe';
+    INSERT OR IGNORE INTO standings
+        SELECT json_extract(gap.value, '$.kind'), day.value, 'maybe'
+        FROM saved_values AS saved, json_each(saved.value) AS gap,
+            json_each(gap.value, '$.days') AS day
+        WHERE saved.name = 'suspicions' AND json_valid(saved.value);
+    DELETE FROM saved_values WHERE name IN ('checks', 'suspicions', 'unjudged_after');
     ALTER TABLE jobs ADD purpose INTEGER NOT NULL DEFAULT 4;
     UPDATE jobs SET purpose = 3 WHERE id IN
         (SELECT job FROM links JOIN requests ON id = request WHERE instr(request_id, '_resync_'));

@@ -7,7 +7,6 @@ from datetime import date, time
 from typing import Any, NamedTuple
 
 from app.core.clock import Clock
-from app.core.evidence import Accepted
 from app.core.outcomes import Outcome
 from app.core.readings import DataType
 from app.core.resending import Extent, SentDay
@@ -64,13 +63,6 @@ class SentDays:
                 lambda day, outcome: (date.fromisoformat(day), load_outcome(outcome)),
             )
         )
-
-    def accepted(self, kind: DataType) -> dict[date, Accepted]:
-        def decode(day: str, at: float, records: int, lacking: int) -> tuple[date, Accepted]:
-            return date.fromisoformat(day), Accepted(float(at), int(records), bool(lacking))
-
-        query = "SELECT day, first_at, records, lacking FROM sent WHERE kind = ? AND state NOT NULL"
-        return dict(self._file.read(query, [kind], decode))
 
     def set_names(self, kind: DataType, day: date, names: Iterable[str]) -> None:
         """Called before the POST, because the server may store what it never confirms."""

@@ -2,9 +2,10 @@
 
 from app.core.errors import Cause
 from app.core.settings import Settings
+from app.engine.catchup.findings import UNUSABLE_ANSWERS, send_unproved, set_aside
 from app.engine.day_options import CONFIRMED_MAPPINGS
 from app.engine.journal.journal import Journal
-from app.engine.status.attention import DISMISSED, Action, Attention
+from app.engine.status.attention import Action, Attention
 from app.engine.status.sent_day_flags import act_on_flags
 
 
@@ -15,6 +16,8 @@ def carry_out(action: Action, item: Attention, journal: Journal, settings: Setti
     match action:
         case Action.DISMISS:
             _dismiss(item, journal)
+        case Action.SEND_UNPROVED:
+            send_unproved(journal, item.days_by_type)
         case Action.CANCEL:
             journal.jobs.cancel(item.jobs)
         case Action.SEND_ANYWAY | Action.CONFIRM:
@@ -29,8 +32,8 @@ def carry_out(action: Action, item: Attention, journal: Journal, settings: Setti
 def _dismiss(item: Attention, journal: Journal) -> None:
     if item.problem.cause is Cause.JOURNAL:
         journal.acknowledge_damage()
-        return
-    dismissed = dict(journal.saved.get(DISMISSED))
-    for kind in item.types:
-        dismissed[kind] = dismissed.get(kind, frozenset()) | set(item.days)
-    journal.saved.set(DISMISSED, dismissed)
+    elif item.problem.cause is Cause.SERVER_COUNTS:
+        kinds = journal.saved.get(UNUSABLE_ANSWERS)
+        journal.saved.set(UNUSABLE_ANSWERS, dict.fromkeys(kinds, True))
+    else:
+        set_aside(journal, item.days_by_type)

@@ -1,7 +1,7 @@
 """What needs a person, and what would fix it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from enum import StrEnum
 from itertools import groupby
@@ -11,15 +11,15 @@ from app.core.outcomes import State
 from app.core.questions import Question
 from app.core.readings import BadLine, DataType
 from app.core.text import count, span_text
-from app.engine.catchup.gap_check import SUSPICIONS
+from app.engine.catchup.findings import UNUSABLE_ANSWERS, all_days, unproved_days
+from app.engine.catchup.forecast import DaysByType
 from app.engine.journal.journal import Journal
-from app.engine.journal.saved_values import Saved
+from app.engine.status import gap_reports
 from app.engine.status.live import Live
 
 # A problem that may pass by itself troubles nobody until it has lasted this long.
 GRACE = 900.0
 _SHOWN_DAYS = 10
-DISMISSED = Saved[dict[DataType, frozenset[date]]]("dismissed", dict[DataType, frozenset[date]], {})
 
 
 class Action(StrEnum):
@@ -30,6 +30,7 @@ class Action(StrEnum):
     # Service.act does these.
     SEND_VALID = "send_valid"
     SEND_ANYWAY = "send_anyway"
+    SEND_UNPROVED = "send_unproved"
     CONFIRM = "confirm"
     RETRY = "retry"
     CANCEL = "cancel"
@@ -83,6 +84,8 @@ class Attention:
     details: tuple[str, ...] = ()
     # Its days are on the server already, and it has no jobs.
     about_sent_days: bool = False
+    # For days that may be missing: exactly which days of which types.
+    days_by_type: DaysByType = field(default_factory=dict)
 
 
 def standing(problem: Problem, lasted: float = GRACE) -> Attention:
@@ -107,7 +110,7 @@ def gather(journal: Journal, live: Live, now: float) -> list[Attention]:
         for f in sorted(live.findings, key=lambda f: f.problem == live.link.problem)
     ]
     items: dict[str, Attention] = {}
-    for item in (*_jobs(journal, now, awake), *found, *_suspicions(journal), *_damage(journal)):
+    for item in (*_jobs(journal, now, awake), *found, *_gaps(journal), *_damage(journal)):
         twin = items.get(item.key) or next(
             (other for other in items.values() if other.problem == item.problem and not item.jobs),
             None,
@@ -161,26 +164,22 @@ def _jobs(journal: Journal, now: float, awake: float) -> Iterator[Attention]:
         )
 
 
-def _suspicions(journal: Journal) -> Iterator[Attention]:
-    dismissed = journal.saved.get(DISMISSED)
-    for suspicion in journal.saved.get(SUSPICIONS):
-        kind = suspicion.kind
-        accepted = journal.sent_days.accepted(kind)
-        answered = accepted.keys() | dismissed.get(kind, ())
-        days = tuple(day for day in suspicion.days if day not in answered)
-        # BuyerKiosk asks only for days that it lacks, so each of those closes part of the hole.
-        filled = sum(accepted[day].lacking for day in suspicion.days if day in accepted)
-        if days and not 0 < suspicion.missing <= filled:
-            remedy = "Resync these days to be sure. That replaces what BuyerKiosk has for them."
-            yield Attention(
-                f"{Cause.SUSPECTED_GAP} {kind} {suspicion.days[-1]:%Y-%m} {suspicion.reason}",
-                Problem(Cause.SUSPECTED_GAP, suspicion.reason, remedy),
-                (Action.RESYNC, Action.DISMISS),
-                heading=f"Some days may be missing: {span_text(days[0], days[-1])}",
-                # A day without its close most likely lacks its sales and buys too.
-                types=tuple(DataType) if kind is DataType.DAILY_CLOSE else (kind,),
-                days=days,
-            )
+def _gaps(journal: Journal) -> Iterator[Attention]:
+    if by_type := unproved_days(journal):
+        days = all_days(by_type)
+        yield Attention(
+            f"{Cause.SUSPECTED_GAP} {days[-1]}",
+            gap_reports.UNPROVED,
+            (Action.SEND_UNPROVED, Action.DISMISS),
+            heading=f"{count(len(days), 'day')} may be missing: {span_text(days[0], days[-1])}",
+            types=tuple(by_type),
+            days=tuple(days),
+            days_by_type=by_type,
+            details=tuple(gap_reports.days_by_type_lines(by_type)),
+        )
+    if kinds := [kind for kind, seen in journal.saved.get(UNUSABLE_ANSWERS).items() if not seen]:
+        problem = gap_reports.unusable_answers(kinds)
+        yield Attention(Cause.SERVER_COUNTS, problem, (Action.DISMISS,))
 
 
 def _damage(journal: Journal) -> Iterator[Attention]:

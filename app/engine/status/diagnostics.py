@@ -11,6 +11,7 @@ from app.core.readings import DataType, Survey
 from app.core.settings import Settings
 from app.core.text import count, plain
 from app.engine.active_settings import ActiveSettings
+from app.engine.status import gap_reports
 from app.engine.status.monitor import try_monitor
 from app.engine.store_clock import clock_problem
 from app.system.config import password_problem
@@ -78,8 +79,10 @@ async def check_all(
     detail = f"{home.config} is for {settings.store}, in the time zone {data.zone}."
     yield Verdict("Settings", detail, password_problem(settings) if data.sources else none)
 
+    read_backs = []
     try:
         journal.views.unfinished()
+        read_backs = [Verdict(*seen) for seen in gap_reports.read_backs(journal)]
     except AppError as error:
         yield Verdict("Journal", problem=error.problem)
 
@@ -95,6 +98,8 @@ async def check_all(
         yield await check_server(settings, api_key)
     else:
         yield Verdict("BuyerKiosk", "Not tried, for want of an API key.", off=True)
+    for verdict in read_backs:
+        yield verdict
     yield await check_ably(settings, ably_key, api_key)
     yield await check_monitor(settings, ping_url)
 

@@ -38,6 +38,7 @@ _WORDS = {
     Cause.UNCONFIRMED_MAPPING: "replacing BuyerKiosk's closes needs confirming",
     Cause.UNCONFIRMED_BOUNDARY: "the store's earliest date needs confirming",
     Cause.EXPORTS_STOPPED: "the exports have stopped",
+    Cause.SERVER_COUNTS: "BuyerKiosk's counts make no sense",
     Cause.SUSPECTED_GAP: "BuyerKiosk may be missing days",
     Cause.NETWORK: "a network connection is failing",
     Cause.SERVER: "BuyerKiosk's service is busy or has a fault",

@@ -11,6 +11,7 @@ LABELS = {
     Action.RESYNC: "Resync…",
     Action.SEND_VALID: "Send the valid lines",
     Action.SEND_ANYWAY: "Send anyway",
+    Action.SEND_UNPROVED: "Send these days",
     Action.CONFIRM: "This is right, send it",
     Action.RETRY: "Try again",
     Action.CANCEL: "Set aside",
@@ -32,12 +33,19 @@ _WARNINGS = {
     Action.SEND_VALID: "The other lines are left out, so BuyerKiosk's totals will be too low. "
     "Each day stays marked as partly sent.",
     Action.SEND_ANYWAY: _FINAL,
+    Action.SEND_UNPROVED: f"This replaces what BuyerKiosk has for these days. {_FINAL}",
     Action.CONFIRM: _FINAL,
     Action.CANCEL: "POS Catchup stops trying, and stops reminding you. The Days page still shows "
     "what is missing, and can resend it.",
 }
 # These send what the app has doubts about, or give up, so none is made to look like the default.
-_NEVER_RECOMMENDED = {Action.SEND_VALID, Action.SEND_ANYWAY, Action.CANCEL, Action.DISMISS}
+_NEVER_RECOMMENDED = {
+    Action.SEND_VALID,
+    Action.SEND_ANYWAY,
+    Action.SEND_UNPROVED,
+    Action.CANCEL,
+    Action.DISMISS,
+}
 # A cashier has no way to fix these.
 _FOR_SUPPORT = {
     Cause.SETTINGS,
@@ -54,6 +62,7 @@ _FOR_SUPPORT = {
     Cause.ABLY_KEY,
     Cause.NOT_FOUND,
     Cause.REJECTED,
+    Cause.SERVER_COUNTS,
 }
 
 

@@ -100,11 +100,10 @@ class ForecastPage(Page):
                 self.totals[kind].setVisible(bool(totals.records))
                 if held:
                     warnings.append(f"{held:,} of them will be held for you to look at.")
-            warnings += [
-                f"{doubt.reason} Not sent unless you ask: {_days_text(doubt.days)}"
-                for doubt in plan.suspicions
-                if doubt.kind is kind
-            ]
+            if unproved := plan.unproved.get(kind):
+                warnings.append(
+                    f"May be missing, and not sent unless you ask: {_days_text(unproved)}"
+                )
             if warnings:
                 self.warnings[kind].say("\n".join(warnings), Tone.WARN)
         if any(survey.problems for survey in surveys.values()):

@@ -9,28 +9,21 @@ from app.system.keys import Key
 from tests.support.shop import BUYS, CLOSE, SALES, TODAY, ago, span
 
 TYPES = (SALES, BUYS, CLOSE)
+ASKED = {SALES: span(10, 2), BUYS: span(10, 2)}
 
 
-@pytest.fixture
-def shop(shop):
-    shop.configure(auto_catchup=True)
-    return shop
-
-
-async def test_one_start_fills_the_last_ten_days_and_offers_a_span_for_an_older_hole(shop):
+async def test_one_start_fills_the_last_closes_and_one_answer_fills_the_rest(shop):
     shop.stock(days=120, repeats=True)
     hole = span(42, 40)
     shop.store.seed(shop.server.db, [day for day in span(120, 11) if day not in hole])
-    shop.server.job.run(TODAY)
     await shop.start()
     await shop.checked()
-    assert all(shop.uploads(kind) == dict.fromkeys(span(10, 2), 1) for kind in TYPES)
-    assert shop.differences(span(10, 2)) == []
+    assert [sorted(shop.uploads(kind)) for kind in TYPES] == [[], [], span(10, 1)]
     [gap] = shop.attention()
-    assert (gap.problem.cause, gap.types) == (Cause.SUSPECTED_GAP, TYPES)
-    assert set(hole) <= set(gap.days)
-    await shop.resync(gap.days[0], gap.days[-1], gap.types)
-    assert (shop.differences(span(120, 2)), shop.attention()) == ([], [])
+    assert all({*hole, *span(10, 1)} <= {*gap.days_by_type[kind]} for kind in (SALES, BUYS))
+    shop.service.act(gap, Action.SEND_UNPROVED)
+    await shop.until(lambda: not shop.differences())
+    assert shop.attention() == []
 
 
 async def test_a_second_start_sends_nothing_again(shop):
@@ -67,38 +60,18 @@ async def test_sales_that_another_program_kept_sending_are_not_overwritten(shop)
     shop.store.seed(shop.server.db, span(20, 8), [CLOSE])
     await shop.start()
     await shop.checked()
-    assert [sorted(shop.uploads(kind)) for kind in TYPES] == [[], [], span(7, 2)]
+    assert [sorted(shop.uploads(kind)) for kind in TYPES] == [[], [], span(7, 1)]
+    assert shop.attention() == []
 
 
 async def test_sales_that_could_not_be_read_at_the_check_go_when_they_can(shop):
-    shop.store.seed(shop.server.db, span(20, 8))
+    shop.store.seed(shop.server.db, span(8, 1))
     (shop.exports / "sales").rename(shop.exports / "away")
     await shop.start()
     await shop.checked()
     (shop.exports / "away").rename(shop.exports / "sales")
     await shop.until(lambda: not shop.differences(span(20, 2)))
-    assert sorted(shop.uploads(SALES)) == span(7, 2)
-
-
-async def test_a_corrected_export_of_the_last_two_weeks_goes_again(shop):
-    await shop.start()
-    await shop.checked()
-    for day in (ago(5), ago(18)):
-        first, *rest = shop.rows(SALES, day)
-        shop.rewrite(SALES, day, [first | {"price": "123.45"}, *rest])
-    shop.clock.advance(24 * 3600)
-    await shop.checked(ago(-1))
-    assert [day for day, times in shop.uploads(SALES).items() if times > 1] == [ago(5)]
-
-
-async def test_a_dismissed_suspicion_stays_dismissed(shop):
-    shop.store.seed(shop.server.db, [day for day in span(20, 1) if day != ago(9)])
-    await shop.start()
-    await shop.checked()
-    shop.service.act(*shop.attention(), Action.DISMISS)
-    shop.clock.advance(24 * 3600)
-    await shop.checked(ago(-1))
-    assert (shop.attention(), shop.uploads(CLOSE)) == ([], {})
+    assert sorted(shop.uploads(SALES)) == span(20, 9)
 
 
 async def test_send_every_day_sends_each_day_as_it_ends(shop):
@@ -125,7 +98,8 @@ async def test_send_every_day_does_not_hide_the_days_missed_before(shop):
     shop.configure(auto_catchup=True, send_every_day=True)
     await shop.start()
     await shop.checked()
-    assert all(shop.uploads(kind) == dict.fromkeys(span(10, 1), 1) for kind in TYPES)
+    assert shop.uploads(CLOSE) == dict.fromkeys(span(10, 1), 1)
+    assert [item.days_by_type for item in shop.attention()] == [ASKED]
 
 
 async def test_a_trial_resync_of_yesterday_does_not_hide_the_days_missed_before(shop):
@@ -137,7 +111,8 @@ async def test_a_trial_resync_of_yesterday_does_not_hide_the_days_missed_before(
     shop.configure(auto_catchup=True)
     await shop.start()
     await shop.checked()
-    assert (sorted(shop.uploads(SALES)), shop.attention()) == (span(10, 1), [])
+    assert sorted(shop.uploads(CLOSE)) == span(10, 1)
+    assert [item.days_by_type for item in shop.attention()] == [ASKED]
 
 
 async def test_a_quiet_night_does_not_overwrite_another_programs_sales(shop):
@@ -162,24 +137,25 @@ async def test_an_old_hole_does_not_hide_another_programs_recent_sales(shop):
     shop.store.seed(shop.server.db, there[:-7], [CLOSE])
     await shop.start()
     await shop.checked()
-    assert (shop.uploads(SALES), sorted(shop.uploads(CLOSE))) == ({}, span(7, 2))
+    assert (shop.uploads(SALES), sorted(shop.uploads(CLOSE))) == ({}, span(7, 1))
 
 
 @pytest.mark.parametrize(
     ("kind", "there"), [(SALES, []), (CLOSE, span(20, 11))], ids=["old", "new"]
 )
-async def test_a_file_that_is_unreadable_at_the_check_goes_when_it_is_mended(shop, kind, there):
+async def test_a_file_that_is_unreadable_at_the_check_goes_when_it_is_fixed(shop, kind, there):
+    shop.configure(auto_catchup=True, check_against="")
     shop.store.seed(shop.server.db, there)
     shop.file(kind, ago(5)).write_bytes(b"PK\x03\x04" + bytes(200))
     await shop.start()
     await shop.checked()
     assert ago(5) not in shop.uploads(kind)
     shop.store.write_csv(shop.exports, [ago(5)])
-    await shop.until(lambda: not shop.differences(span(20, 2)))
+    await shop.until(lambda: not shop.differences(span(20, 1), [kind]))
 
 
 async def test_a_source_that_hangs_does_not_stop_the_others_catching_up(shop, monkeypatch, hang):
-    shop.store.seed(shop.server.db, span(20, 8))
+    shop.store.seed(shop.server.db, span(9, 1))
     await shop.start()
     await shop.resync(ago(9), types=[BUYS])
     monkeypatch.setattr("app.engine.source_reader.LONGEST_SILENCE", 1)
@@ -221,13 +197,3 @@ async def test_check_now_is_tried_again_though_automatic_checks_are_off(shop):
     await shop.until(lambda: shop.attention(Cause.SERVER), step=0.1)
     shop.server.faults.clear()
     await shop.until(lambda: not shop.differences(span(20, 2)))
-
-
-async def test_a_suspicion_ends_once_buyerkiosk_has_asked_for_the_hole(shop):
-    shop.store.seed(shop.server.db, span(20, 11) + span(8, 1))
-    await shop.start()
-    await shop.checked()
-    await shop.ask(ago(10))
-    assert shop.attention(Cause.SUSPECTED_GAP)
-    await shop.ask(ago(9))
-    assert shop.attention() == []
