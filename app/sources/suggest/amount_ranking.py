@@ -1,20 +1,19 @@
 """Which of a line's several amounts is what was paid."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from app.sources.lines import header_words
 from app.sources.suggest import discounts
 from app.sources.suggest.amount import Amount
-from app.sources.suggest.discounts import Values
 from app.sources.suggest.evidence import mostly, near
 from app.sources.suggest.item_columns import Items
 from app.sources.suggest.money_columns import MoneyColumns, is_of_a_line
 from app.sources.suggest.recent_rows import Column
 
 _ASKING_PRICE = re.compile(r"retail|list|orig|msrp|\b(reg|regular|tag|full)\b")
-_NAMES_THE_SALE = re.compile(r"sold|sale|sell|paid")
+_NAMES_THE_SALE = re.compile(r"price|sold|sale|sub ?total")
 
 
 def ranked_amounts(
@@ -22,15 +21,15 @@ def ranked_amounts(
 ) -> list[Amount]:
     """What was paid is after discounts and before tax, so it is the least of a line's amounts."""
     likeliest = [amounts[0] for amounts in readings.values()]
+    sales = [a for a in likeliest if not any(_is_a_share(a, other, money) for other in likeliest)]
     untaxed = [
         amount
-        for amount in likeliest
+        for amount in sales
         if not discounts.includes_tax(
-            amount.column, amount.paid, [a.paid for a in likeliest if a is not amount], money.taxes
+            amount.column, amount.paid, [a.paid for a in sales if a is not amount], money.taxes
         )
-    ] or likeliest
-    whole = [a for a in untaxed if not any(_is_a_share(a, other) for other in untaxed)] or untaxed
-    whole = [a for a in whole if not any(_lacks_extras(a, other, money) for other in whole)]
+    ] or sales
+    whole = [a for a in untaxed if not any(_lacks_extras(a, other, money) for other in untaxed)]
     if not whole:
         return []
     totals = {amount: _total(amount, items) for amount in whole}
@@ -40,7 +39,11 @@ def ranked_amounts(
     lowest = [a for a in shown if near(totals[a], least, 0.01 + least / 2000)]
     lowest.sort(key=_preference)
     gross = max(whole, key=lambda amount: sum(amount.gross)).gross
-    larger = tuple(a.column for a in likeliest if _total(a, items) > least)
+    larger = tuple(
+        a.column
+        for a in likeliest
+        if all(more > less - 0.015 for more, less in zip(a.paid, lowest[0].paid, strict=True))
+    )
     ranked = [
         replace(a, gross=a.gross if a.discount else gross, accounts_for=(*a.accounts_for, *larger))
         for best in lowest
@@ -50,18 +53,20 @@ def ranked_amounts(
 
 
 def _total(amount: Amount, items: Items) -> float:
-    return sum(amount.paid) - sum(map(amount.off_ticket, items.tickets))
+    """With its signs, since a Gross Sales column may show nothing for a return."""
+    returned = sum(amount.paid[n] for n in items.negative_rows(amount.column))
+    return sum(amount.paid) - 2 * returned - sum(map(amount.off_ticket, items.tickets))
 
 
-def _pairs(first: Values, second: Values) -> Iterator[tuple[float, float]]:
-    return ((a, b) for a, b in zip(first, second, strict=True) if a and b)
-
-
-def _is_a_share(part: Amount, whole: Amount) -> bool:
-    """Whether it is less on every line, as what is left after a fee or a consignor's split is."""
+def _is_a_share(part: Amount, whole: Amount, money: MoneyColumns) -> bool:
+    """Whether it is what is left of the other after a fee, or after a consignor's split."""
     if whole.column.says(_ASKING_PRICE) or part.column.says(_NAMES_THE_SALE):
         return False
-    return mostly(less < more - 0.015 for less, more in _pairs(part.paid, whole.paid))
+    rows = [n for n, less in enumerate(part.paid) if less and whole.paid[n]]
+    if any(mostly(near(whole.paid[n] - abs(fee.numbers[n]), part.paid[n]) for n in rows) for fee in money.fees):
+        return mostly((part.paid[n] != whole.paid[n] for n in rows), 0.5)
+    # Tax alone never makes so large a difference.
+    return mostly(part.paid[n] < 0.8 * whole.paid[n] for n in rows)
 
 
 def _lacks_extras(part: Amount, whole: Amount, money: MoneyColumns) -> bool:

@@ -79,7 +79,7 @@ def with_ticket_discount(
     tickets = [(rows, own, whole) for rows, own, whole in tickets if own or whole]
     for reading in (alone, both):
         if discounts.ticket_totals_agree(reading.paid, off, money, [rows for rows, *_ in tickets]):
-            return [replace(reading, accounts_for=(*reading.accounts_for, *money.ticket_totals))]
+            return [reading]
 
     # The amount may be without it already: it is among the lines' own discounts, or it is the
     # difference between this amount and another.

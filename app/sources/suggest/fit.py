@@ -43,10 +43,14 @@ class Fit:
     def reason(self) -> str:
         return f"The days then add up to {plain(self.target.name or 'the close', 60)}."
 
+    @property
+    def is_of_money(self) -> bool:
+        return self.total not in _ITEMS
+
     def vouches_for(self, days: Iterable[date]) -> bool:
         """Whether the closes bear out the amounts on these days."""
         compared = (self.agrees[day] for day in days if day in self.agrees)
-        return self.total not in _ITEMS and mostly(compared, 0.8)
+        return self.is_of_money and mostly(compared, 0.8)
 
     @property
     def is_perfect(self) -> bool:
@@ -121,7 +125,7 @@ def _narrowed(
                 standing = [second.as_good(found, n, left) for n, left in enumerate(standing)]
                 break
     rivals = [a for a in amounts if a.column is fit.amount.column and a is not fit.amount]
-    settled = fit.total not in _ITEMS and all(
+    settled = fit.is_of_money and all(
         totals.search(rival, fit.total, fit.target).score(meanings) < search.score(meanings)
         for rival in rivals
     )

@@ -106,6 +106,8 @@ def _reading(
         return None
     targets = targets_of(kind, closes, given.check_against)
     reading = settle_reading(kind, given, items, amounts, targets)
+    if money.are_unlabeled and len(money.amounts) > 1 and not reading.is_amount_vouched:
+        return None
     propose_reading(draft, reading, items, found)
     if kind is DataType.SALES and not {"cost", "cost_total"} & given.columns.keys():
         _propose_cost(draft, items, found)

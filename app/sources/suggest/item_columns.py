@@ -23,8 +23,9 @@ _CODES = [
 _DESCRIPTIONS = [
     re.compile(r"\bdesc|desc$"),
     re.compile(rf"{_ITEM} ?(name|title)|^(line ?)?{_ITEM}$|^title$"),
-    re.compile(r"^(name|details?|goods|merchandise)$"),
 ]
+# Each may just as well hold a customer's name, which must never be sent.
+_MAY_NAME_THE_ITEM = re.compile(r"^(name|details?|goods|merchandise)$")
 _NOT_THE_ITEM = re.compile(
     r"customer|buyer|seller|consignor|vendor|supplier|modifier|parent|discount|coupon|tax|categ"
     r"|dept|line ?item id"
@@ -33,6 +34,7 @@ _QUANTITY = re.compile(r"qty|quant|qnty|\b(units|pcs|pieces|how many)\b")
 _COUNT = re.compile(r"^(item |unit |no |number )?(count|cnt|sold|bought|items)$")
 _NOT_THIS_LINE = re.compile(r"refund|return|void|cancel|hand|stock|remain|price")
 _TICKET = re.compile(r"^(name|id|no|slip|tkt|check|bill|docket)( no| id| number)?$")
+_PRICE = re.compile(r"price|retail|amount|sales")
 _IDS = ("deptID", "catID", "subCatID", "sizeID", "brandID")
 
 
@@ -67,6 +69,11 @@ class Items:
     def long_tickets(self) -> list[list[int]]:
         return [ticket for ticket in self.tickets if len(ticket) > 1]
 
+    def negative_rows(self, amounts: Column) -> set[int]:
+        """Those with a minus on the quantity or on the amount."""
+        figures = enumerate(zip(self.quantities, amounts.numbers, strict=True))
+        return {n for n, (quantity, amount) in figures if quantity < 0 or amount < 0}
+
     def is_on_first_lines(self, column: Column) -> bool:
         """Whether the column is filled in on a ticket's first line, and blank on its others."""
         texts = column.texts
@@ -91,7 +98,9 @@ def propose_item_columns(
             draft.propose(("columns", name), column.header, why.format(column))
 
     settle("code", lambda: _code(spare()), "{} identifies the item.")
-    settle("description", lambda: _description(spare()), "{} names the item.")
+    settle(
+        "description", lambda: _description(spare(), found.get("code"), rows), "{} names the item."
+    )
     settle("code", lambda: found.get("description"), "The items have no codes, so {} stands in.")
     if (code := found.get("code")) and code is found.get("description"):
         draft.propose(("columns", "description"), code.header, "A long code is shortened.")
@@ -131,9 +140,29 @@ def _code(columns: Sequence[Column]) -> Column | None:
     )
 
 
-def _description(columns: Sequence[Column]) -> Column | None:
-    likely = [c for c in _ranked(columns, _DESCRIPTIONS) if not _looks_like_codes(c)]
-    return max(likely, key=lambda column: column.filled >= 0.5, default=None)
+def _description(columns: Sequence[Column], code: Column | None, rows: RecentRows) -> Column | None:
+    likely = _ranked(columns, _DESCRIPTIONS)
+    for column in _ranked(columns, [_MAY_NAME_THE_ITEM]):
+        # An item keeps its name from one sale to the next, and mostly its price.
+        prices = (c for c in rows.columns if c.says(_PRICE) and c.is_numeric and len(c.counts) > 2)
+        if (
+            _decides(code, column, rows)
+            if code and code.filled
+            else any(_decides(column, c, rows) for c in prices)
+        ):
+            likely.append(column)
+    named = (column for column in likely if not _looks_like_codes(column))
+    return max(named, key=lambda column: column.filled >= 0.5, default=None)
+
+
+def _decides(key: Column, other: Column, rows: RecentRows) -> bool:
+    """Whether a value of `key` that comes back on another day has the same value of `other`."""
+    first: dict[str, int] = {}
+    again = [(first.setdefault(value, n), n) for n, value in enumerate(key.texts) if value]
+    same = [
+        other.texts[a] == other.texts[b] != "" for a, b in again if rows.days[a] != rows.days[b]
+    ]
+    return len(same) >= 3 and mostly(same, 0.8)
 
 
 def _looks_like_codes(column: Column) -> bool:

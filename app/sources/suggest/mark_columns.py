@@ -1,5 +1,6 @@
 """Which columns may say what their lines are."""
 
+import re
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -20,6 +21,11 @@ from app.sources.suggest.evidence import mostly
 from app.sources.suggest.item_columns import Items
 from app.sources.suggest.recent_rows import Column
 
+# Unlike Product Type or Order Type, which tell one ordinary sale from another.
+_KIND_OF_LINE = re.compile(
+    r"^((trans|transaction|txn|trn|sales?|buy|line|record|entry|doc|ticket|receipt|event) ?)?"
+    r"(type|kind|action|activity)( ?code)?$|^(\w+ ?)?status( ?code)?$"
+)
 _MOST_CATEGORIES = 40
 # The share of lines that an ordinary sale's mark is on, at the least.
 _USUAL_SHARE = 0.6
@@ -45,12 +51,10 @@ def likely_mark_columns(
         ):
             found.append(Marked(column, words, is_evident=True))
         elif column in items.spare and has_one_usual_value(column, words):
-            words = replace(words, names_a_kind=True) if _sets_apart(column, negative) else words
-            usual, _ = column.counts.most_common(1)[0]
-            if words.meaning(usual) is Meaning.ORDINARY or (
-                words.names_a_kind and is_coded(column)
-            ):
-                found.append(Marked(column, words))
+            marked = Marked(column, replace(words, names_a_kind=True))
+            says_so = column.says(_KIND_OF_LINE) or _sets_apart(column, negative)
+            if says_so and has_telling_values(marked):
+                found.append(marked)
     return found
 
 
@@ -84,8 +88,13 @@ def has_one_usual_value(column: Column, words: MarkColumn) -> bool:
     )
 
 
-def is_coded(column: Column) -> bool:
-    """Whether its values are abbreviations or numbers, such as RTN2, which no word list has."""
+def has_telling_values(marked: Marked) -> bool:
+    """Whether its usual value is a word such as Regular, or its values are codes such as RTN2."""
+    column, words, _ = marked
+    if words.is_descriptive:
+        return False
+    if words.meaning(column.counts.most_common(1)[0][0]) is Meaning.ORDINARY:
+        return True
     values = [value for value in column.counts if not is_nothing(value)]
     is_yes_or_no = len(values) == 1 and len(column.counts) == 2
     return not is_yes_or_no and all(len(v) <= 4 or any(map(str.isdigit, v)) for v in values)

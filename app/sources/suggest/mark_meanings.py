@@ -92,7 +92,7 @@ class MarkMeanings:
             return self._of_returns(rows, bool(_AFTER_THE_FACT.search(about)), leave_out)
         if meaning is Meaning.VOID:
             return self._of_voids(marked, rows, leave_out)
-        if not marked.words.is_flag and self._are_most(column, rows):
+        if marked.words.flag in (None, Meaning.OTHER) and self._are_most(column, rows):
             return ("count",), "Most lines have it."
         if self._are_negative(rows):
             if self._have_twins(rows, in_ticket=True):
@@ -194,8 +194,8 @@ class MarkMeanings:
         codes, paid = self._items.code.texts, self._amount.paid
         if any(codes[n] for n in rows):
             return False
-        if not any(self._amount.column.texts[n] for n in rows):
-            return True
+        if not any(self._amount.column.numbers[n] for n in rows):
+            return not any(self._items.quantities[n] and self._items.names[n] for n in rows)
         own = set(rows)
 
         def is_sum(n: int) -> bool:

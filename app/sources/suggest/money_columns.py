@@ -22,10 +22,12 @@ _NEVER = (
     r"\b(id|no|num|number|code|zip|phone|date|time|count|qty|quantity|units|pct|rate|points?)\b"
     r"|\b(tips?|fees?|change)\b|gratuity|shipping|postage|commission|earning|profit|margin|markup"
     r"|refund|return|void|balance|outstanding|tender|compare|lowest|weight|loyalty|modifier|taxable"
+    r"|\b(days|rep|person|items|min|minimum|cash|card|credit)\b|deposit|rounding|surcharge|service"
 )
 _NOT_THE_AMOUNT = {
     DataType.SALES: re.compile(
         _NEVER + r"|cost|cogs|pay ?out|proceeds|consignor|split|share|portion|purchase|\bbuy\b"
+        r"|wholesale|supply|supplier|vendor"
     ),
     DataType.BUYS: re.compile(_NEVER + r"|retail|resale|sell|\b(list|tag)\b"),
 }
@@ -35,6 +37,7 @@ _QUALIFIED = re.compile(
     r"\b(ex|excl?|excluding|inc|incl|including|before|after|pre|with(out)?|net)\b"
 )
 _NOT_OFF_THE_GOODS = re.compile(r"shipping|postage|\b(code|id|no|name|reason)\b")
+_FEE = re.compile(r"\bfees?\b|commission|split|consignor|pay ?out")
 _EXTRA = re.compile(r"modifier|add ?ons?|extras?\b|options?\b")
 _OF_A_LINE = re.compile(r"line|item|unit|product")
 _OF_A_TICKET = re.compile(r"order|ticket|receipt|invoice|transaction")
@@ -51,6 +54,9 @@ class MoneyColumns:
     taxes: Sequence[Column]
     # What was charged on top of the item's own price, and is part of the sale.
     extras: Sequence[Column]
+    fees: Sequence[Column]
+    # No header says that it is an amount, so there is only the figures' look to go by.
+    are_unlabeled: bool
 
 
 def money_columns(kind: DataType, items: Items, known: Sequence[Column]) -> MoneyColumns:
@@ -62,7 +68,7 @@ def money_columns(kind: DataType, items: Items, known: Sequence[Column]) -> Mone
         c for c in numeric if c not in (*discounts, *taxes) and not c.says(_NOT_THE_AMOUNT[kind])
     ]
     amounts = [column for column in rest if column.says(_AMOUNT[kind])]
-    if not (amounts or known):
+    if are_unlabeled := not (amounts or known):
         # Under headers in another language, money is still written with cents.
         amounts = [column for column in rest if _has_cents(column)]
     amounts = [*known, *amounts]
@@ -76,6 +82,8 @@ def money_columns(kind: DataType, items: Items, known: Sequence[Column]) -> Mone
         of_tickets,
         [column for column in taxes if any(column.numbers)],
         [column for column in numeric if column.says(_EXTRA) and any(column.numbers)],
+        [column for column in numeric if column.says(_FEE) and any(column.numbers)],
+        are_unlabeled,
     )
 
 

@@ -25,7 +25,11 @@ class RecentDays(NamedTuple):
 def read_excerpts(reader: Reader, excerpts: Sequence[Excerpt]) -> RecentDays:
     parts: dict[date, dict[str, list[Part]]] = defaultdict(lambda: defaultdict(list))
     errors: list[tuple[ReadError, str]] = []
-    for excerpt in excerpts:
+    for n, excerpt in enumerate(excerpts):
+        if reader.layout(excerpt.headers).itemized and any(
+            _is_copy(excerpt, e) for e in excerpts[:n]
+        ):
+            continue
         try:
             for day, found in _parts(reader, excerpt).items():
                 parts[day][excerpt.file] += found
@@ -42,6 +46,11 @@ def read_excerpts(reader: Reader, excerpts: Sequence[Excerpt]) -> RecentDays:
             if not (isinstance(error, OtherTableError) and file in read)
         ],
     )
+
+
+def _is_copy(first: Excerpt, second: Excerpt) -> bool:
+    """A folder counts identical files of lines once, however few lines they have."""
+    return first.named_day == second.named_day and first.rows == second.rows
 
 
 def _parts(reader: Reader, excerpt: Excerpt) -> dict[date, list[Part]]:

@@ -11,7 +11,7 @@ from app.sources.suggest.fit import FEWEST_EXACT_DAYS, Fit, find_fit
 from app.sources.suggest.item_columns import Items
 from app.sources.suggest.mark_columns import (
     Marked,
-    is_coded,
+    has_telling_values,
     likely_mark_columns,
     other_mark_columns,
 )
@@ -42,6 +42,10 @@ class ExportReading:
     def is_discount_known(self) -> bool:
         return not self.amount.is_doubtful or bool(self.fit and self.fit.settles_amount)
 
+    @property
+    def is_amount_vouched(self) -> bool:
+        return bool(self.fit and self.fit.is_of_money)
+
     def decisions_about(self, subject: Subject) -> list[Decision]:
         return [decision for decision in self.decisions if decision.choice.subject is subject]
 
@@ -56,8 +60,7 @@ def settle_reading(
     amounts: Sequence[Amount],
     targets: Sequence[Target],
 ) -> ExportReading:
-    figures = zip(items.quantities, amounts[0].column.numbers, strict=True)
-    negative = {n for n, (quantity, amount) in enumerate(figures) if quantity < 0 or amount < 0}
+    negative = items.negative_rows(amounts[0].column)
     meanings = MarkMeanings(items, amounts[0], negative, settings)
     codes = code_choices(items, settings)
     likely = likely_mark_columns(kind, settings, items, negative)
@@ -78,7 +81,7 @@ def settle_reading(
                     break
         if fit is None:
             # Something is amiss, so a column of codes such as RTN2 is worth a question.
-            columns = [*likely, *(o for o in others if o.words.names_a_kind and is_coded(o.column))]
+            columns = [*likely, *(o for o in others if has_telling_values(o))]
             choices = [*meanings.choices(columns), *codes]
 
     if fit is None:

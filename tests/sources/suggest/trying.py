@@ -31,6 +31,16 @@ def suggestions(root, **given):
     return suggest(sections, {kind: opened(kind, s) for kind, s in sections.items()}, ZONE)
 
 
+def table(file, headers, rows):
+    file.parent.mkdir(exist_ok=True)
+    file.write_text("\n".join([headers, *rows, ""]))
+
+
+def proposed(found, kind=DataType.SALES):
+    """Each proposed value, by its dotted name within the type's section."""
+    return {".".join(p.change.keys[1:]): p.change.value for p in found.sources[kind].proposals}
+
+
 def outcomes(found, kind=DataType.SALES):
     """Each day of the source, under the proposed settings and with no check against the close."""
     settings = found.sources[kind].settings
