@@ -14,7 +14,6 @@ from app.core.settings import LineSettings
 from app.core.suggestions import Progress, Proposal, SourceSuggestions
 from app.core.text import count, day_text, plain
 from app.engine.service import Service
-from app.system.config import change_settings
 
 _MOST_DAYS_LISTED = 10
 
@@ -31,8 +30,7 @@ async def suggest(service: Service, *, write: bool) -> Exit:
     if not found.changes:
         print("# Nothing to add to config.toml.")
     elif write:
-        change_settings(service.home.config, found.changes)
-        await service.apply(None)
+        await service.change_settings(found.changes)
         print(f"# Added {count(len(found.changes), 'setting')} to config.toml.")
     else:
         print("# Nothing was written. `pos-catchup suggest --write` adds these to config.toml.")

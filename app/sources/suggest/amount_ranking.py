@@ -39,13 +39,18 @@ def ranked_amounts(
     lowest = [a for a in shown if near(totals[a], least, 0.01 + least / 2000)]
     lowest.sort(key=_preference)
     gross = max(whole, key=lambda amount: sum(amount.gross)).gross
-    larger = tuple(
+    explained = tuple(
         a.column
         for a in likeliest
-        if all(more > less - 0.015 for more, less in zip(a.paid, lowest[0].paid, strict=True))
+        if a not in sales
+        or all(more > less - 0.015 for more, less in zip(a.paid, lowest[0].paid, strict=True))
     )
     ranked = [
-        replace(a, gross=a.gross if a.discount else gross, accounts_for=(*a.accounts_for, *larger))
+        replace(
+            a,
+            gross=a.gross if a.discount else max(a.gross, gross, key=sum),
+            accounts_for=(*a.accounts_for, *explained),
+        )
         for best in lowest
         for a in readings[best.column]
     ]
@@ -63,7 +68,10 @@ def _is_a_share(part: Amount, whole: Amount, money: MoneyColumns) -> bool:
     if whole.column.says(_ASKING_PRICE) or part.column.says(_NAMES_THE_SALE):
         return False
     rows = [n for n, less in enumerate(part.paid) if less and whole.paid[n]]
-    if any(mostly(near(whole.paid[n] - abs(fee.numbers[n]), part.paid[n]) for n in rows) for fee in money.fees):
+    if any(
+        mostly(near(whole.paid[n] - abs(fee.numbers[n]), part.paid[n]) for n in rows)
+        for fee in money.fees
+    ):
         return mostly((part.paid[n] != whole.paid[n] for n in rows), 0.5)
     # Tax alone never makes so large a difference.
     return mostly(part.paid[n] < 0.8 * whole.paid[n] for n in rows)

@@ -5,7 +5,6 @@ in cents.
 """
 
 import csv
-import os
 import random
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
@@ -168,8 +167,6 @@ class Register:
         for name, rows in files.items():
             _write_table(folder / "sales" / f"{name}.csv", self.headers.values(), rows)
         self._write_closes(folder / "closes")
-        for file in folder.glob("*/*"):
-            os.utime(file, (1_790_000_000, 1_790_000_000))
 
     def _headers(self):
         rng = self.rng

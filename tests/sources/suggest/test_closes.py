@@ -3,7 +3,7 @@
 import pytest
 
 from app.core.readings import KNOWN_CLOSE_FIELDS, DataType
-from tests.sources.suggest.trying import proposed, sent, suggestions, table
+from tests.sources.suggest.trying import opened, proposed, sent, suggestions, table
 
 CLOSE = DataType.DAILY_CLOSE
 DAYS = [f"2026-03-{n:02}" for n in range(2, 14)]
@@ -46,9 +46,10 @@ def report(root, variance):
 
 
 def test_all_ten_fields_are_found_by_label_and_section(tmp_path):
-    found = proposed(report(tmp_path, "(1.50)"), CLOSE)
+    settings = report(tmp_path, "(1.50)").sources[CLOSE].settings
 
-    assert [found.pop(f"columns.{field}") for field in KNOWN_CLOSE_FIELDS] == [
+    found = dict(opened(CLOSE, settings).sample().mapping)
+    assert [found.pop(field) for field in KNOWN_CLOSE_FIELDS] == [
         "Cost of Goods",
         "Gross Sales",
         "Items Sold",
@@ -60,7 +61,7 @@ def test_all_ten_fields_are_found_by_label_and_section(tmp_path):
         "Counted",
         "Over/Short",
     ]
-    assert found == {}
+    assert found == {"closingDate": "Date"}
 
 
 def test_a_variance_with_the_opposite_sign_is_not_sent(tmp_path):

@@ -1,6 +1,7 @@
 """Runs setup's guessing on folders, and reads them as an upload then would."""
 
 import os
+from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from app.core.prepare import outcome_of, prepare
@@ -17,10 +18,16 @@ def opened(kind, settings):
     return open_source(kind, settings, zone=ZONE, cache=None)
 
 
+def age(root):
+    """So that no file seems to be still growing, or to have been written before its days."""
+    december = datetime(2026, 12, 1, 22, tzinfo=ZONE).timestamp()
+    for file in root.glob("*/*"):
+        os.utime(file, (december, december))
+
+
 def suggestions(root, **given):
     """For whichever of the three folders are there. `given` has settings by folder name."""
-    for file in root.glob("*/*"):
-        os.utime(file, (1_800_000_000 - 86_400 * 30,) * 2)
+    age(root)
     sections = {
         kind: (CloseSettings if name == "closes" else LineSettings)(
             path=root / name, **given.get(name, {})
