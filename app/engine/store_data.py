@@ -9,14 +9,15 @@ from itertools import starmap
 from pathlib import Path
 
 from app.core.clock import Clock
-from app.core.errors import SourceError
+from app.core.errors import Problem, SourceError
 from app.core.outcomes import Outcome, State
 from app.core.prepare import NEW_DAY, READING_VERSION, DayOptions, Upload, outcome_of, prepare
-from app.core.readings import DataType, Reading, Sample, Survey
+from app.core.readings import Close, DataType, Reading, Sample, Survey
 from app.core.reconcile import Agreement
 from app.core.settings import LineSettings, Settings
 from app.engine.close_checks import CloseChecks
 from app.engine.source_reader import SourceReader
+from app.sources.closes.absent import RECENT_CLOSES, absent_figures
 from app.sources.opening import open_source
 from app.sources.source import Source
 from app.system.config import zone_of
@@ -137,6 +138,20 @@ class StoreData:
             return await self._readers[kind].one(lambda source: source.sample())
         except SourceError as error:
             return Sample(problem=error.problem)
+
+    async def absent_close_figures(self, days: Collection[date]) -> list[Problem]:
+        """Those that the settings name and the newest closes lack. `days` are those with one."""
+        if not (settings := self.settings.daily_close):
+            return []
+
+        def find(source: Source) -> list[Problem]:
+            readings = source.read(sorted(days)[-RECENT_CLOSES:])
+            return absent_figures(settings, (r for _, r in readings if isinstance(r, Close)))
+
+        try:
+            return await self._readers[DataType.DAILY_CLOSE].one(find)
+        except SourceError as error:
+            return [error.problem]
 
     async def survey(self, kind: DataType) -> Survey:
         """One at a time, since several at once stall the window."""

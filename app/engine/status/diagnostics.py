@@ -107,6 +107,9 @@ async def check_all(
     for kind in DataType:
         for verdict in _source(kind, surveys.get(kind)):
             yield verdict
+    if (closes := surveys.get(DataType.DAILY_CLOSE)) and closes.days:
+        for problem in await data.absent_close_figures(closes.days):
+            yield Verdict(DataType.DAILY_CLOSE.label, problem=problem)
 
 
 def _source(kind: DataType, survey: Survey | None) -> Iterator[Verdict]:
