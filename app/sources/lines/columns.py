@@ -33,7 +33,8 @@ _COMMON = {
     "brandID": "brandid brandno brandcode | brand",
 }
 _DATE = (
-    "date transactiondate transdate txndate businessdate businessday {} | day datetime timestamp"
+    "date transactiondate transdate txndate businessdate businessday {} | day datetime timestamp "
+    "dateutc datetimeutc timestamputc"
 )
 _BOUGHT = "buydate datebought boughtdate purchasedate datepurchased"
 _OWN = {

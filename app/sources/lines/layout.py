@@ -178,7 +178,7 @@ class LineLayout:
         if "buyDate" not in self._at:
             return repeat(None)
         written = columns[self._at["buyDate"]]
-        days = self._parsers.dates.column(written)
+        days = self._parsers.dates.under(self.mapping["buyDate"]).column(written)
         if all(days) and min(filter(None, days)) >= FIRST_REAL_DAY:
             return days
         if unread := sum(map(bool, cells.texts(list(compress(written, map(not_, days)))))):

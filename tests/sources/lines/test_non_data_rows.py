@@ -100,7 +100,7 @@ def test_a_line_total_that_disagrees_with_the_price_asks_which_was_paid(given):
     [bad] = read(given(content)).bad
     assert (bad.row, "price_total" in bad.reason) == (2, True)
     assert sold(read(given(content, columns={"price_total": "Ext Price"})))[0][2] == D("2.5")
-    assert sold(read(given(content, columns={"price_total": ""})))[0][2] == 3
+    assert sold(read(given(content, marks={"Ext Price": {"*": "count"}})))[0][2] == 3
 
 
 @pytest.mark.parametrize("header", ["Count", "# Sold", "Pcs"])

@@ -65,7 +65,9 @@ def test_a_question_holds_its_lines_until_it_is_answered(export, content, topic,
 @pytest.mark.parametrize(("content", "topic"), list(dict.fromkeys(a[:2] for a in ASKED)))
 def test_naming_the_recognized_columns_silences_no_question(export, content, topic):
     day = export(f"SKU,Qty,{content}")
-    amount = {"price": "Price"} if content.startswith("Price") else {"price_total": "Line Total"}
+    amount = {"price": "Price", "price_total": ""}
+    if content.startswith("Line Total"):
+        amount = {"price": "", "price_total": "Line Total"}
     day.settings["columns"] = {"code": "SKU", "quantity": "Qty"} | amount
     assert day.questions[0].topic is topic
 
@@ -189,6 +191,8 @@ def test_a_named_total_that_includes_tax_is_asked_about(export):
     day = export(content, columns={"price_total": "Line Total"})
     assert "includes tax" in day.reading.bad[0].reason
     assert day.answer("Use Price").answer("each line").sent == (2, 16)
+    day = export(content, columns={"price_total": "Line Total", "price": ""})
+    assert day.answer("Use Line Total").sent == worth(2, 17.28)
 
 
 def test_a_total_that_is_named_as_the_price_of_one_offers_both_remedies(export):
@@ -216,3 +220,8 @@ def test_an_unused_column_of_small_whole_numbers_may_be_the_quantity(export):
 def test_a_returns_cost_has_no_second_minus(export):
     assert export("SKU,Qty,Price,Cost|A1,-1,3,-2").reading.lines[0].cost == 2
     assert export("SKU,Qty,Cost|A1,-1,-2", BUYS).answer("returns").sent == (-1, -2)
+
+
+def test_the_answer_about_one_word_in_a_column_of_notes_leaves_the_other_open(export):
+    day = export("SKU,Price,Notes|A1,9,gift|B2,3,void|C3,2,return")
+    assert day.answer("Leave them").answer("returns").sent == (0, 7)

@@ -176,3 +176,9 @@ def test_a_deleted_dbf_record_is_no_line(given):
 
 def test_a_stray_nul_in_a_description_costs_no_line(given):
     assert codes(read(given(f"date,code,desc,price\n{DAY},A1,Hat\0,2\n"))) == ["A1"]
+
+
+def test_times_under_a_header_that_says_utc_are_placed_in_the_stores_day(given):
+    content = f"Date (UTC),sku,price,Bought (UTC)\n{NEXT} 01:30,A1,2,{NEXT} 01:00\n"
+    [line] = read(given(content, columns={"buyDate": "Bought (UTC)"})).lines
+    assert line.buy_date == DAY

@@ -7,7 +7,7 @@ from functools import cached_property
 from app.core.questions import Answer, Question, Topic
 from app.sources.lines import header_words
 from app.sources.lines.line_columns import DayLines, LineColumns
-from app.sources.lines.marks import ANY_OTHER, is_nothing
+from app.sources.lines.marks import is_nothing
 from app.sources.lines.other_amounts import OtherAmounts
 from app.sources.lines.questions import wording
 from app.sources.lines.questions.wording import Asked
@@ -103,16 +103,16 @@ def _question(table: LineColumns, place: int, has_figures: bool) -> Asked:
         for name, label in names.items()
     ]
     if "discount" in table.at:
-        already = wording.set_mark(table, place, ANY_OTHER, "count")
-        keep = f'"*" = "count" under {wording.marks_table(table, place)}'
+        already = wording.pass_over(table, place)
+        keep = wording.how_to_pass_over(table, place)
     else:
-        already, keep = wording.set_column(table, "discount", ""), 'discount = ""'
+        already, keep = wording.set_column(table, "discount", ""), 'set discount = ""'
     answers.append(Answer("Yes, it is already taken off", (already,)))
     named = wording.toml_text(header) if has_figures else '"its amount\'s header"'
     reason = (
         f"the {amount} may be before or after {header}; to take it off, set discount = {named} "
         f"under {wording.columns_table(table)}, or ticket_discount and ticket if it is the whole "
-        f"ticket's; if it is already taken off, set {keep}"
+        f"ticket's; if it is already taken off, {keep}"
     )
     statement = f"have a discount under {header}"
     text = f"Is the discount already taken off {table.shown(table.amount or 0)}?"

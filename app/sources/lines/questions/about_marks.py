@@ -48,10 +48,13 @@ def _plain_marks(
 ) -> Iterator[Change]:
     """The first answer gives the column marks, so it must also list what needed no answer."""
     if column.is_descriptive:
-        yield wording.set_mark(table, place, ANY_OTHER, "count")
+        yield wording.pass_over(table, place)
     for _, cell in sorted({mark_key(cell): cell for cell in seen}.items()):
-        if column.meaning(cell) is Meaning.ORDINARY and not column.is_descriptive:
+        if not column.is_descriptive and column.meaning(cell) is Meaning.ORDINARY:
             yield wording.set_mark(table, place, identifier(cell), "count")
+        elif column.is_descriptive and column.needs_answer(cell) and column.may_quote(cell):
+            # Or "*" would count it, and the answer about Void would settle Return as well.
+            yield wording.set_mark(table, place, identifier(cell), "ask")
 
 
 def _question(
@@ -82,6 +85,7 @@ def _question(
 def _answers(
     table: LineColumns, place: int, key: str, also: tuple[Change, ...]
 ) -> Iterator[Answer]:
+    others = [change for change in also if mark_key(change.keys[-1]) != mark_key(key)]
     labels = {
         "count": f"Count them as {wording.plural_noun(table)}",
         "return": "They are returns",
@@ -90,4 +94,4 @@ def _answers(
     if "ticket" in table.at:
         labels["skip_ticket"] = "Leave out their whole tickets"
     for mark, label in labels.items():
-        yield Answer(label, (wording.set_mark(table, place, key, mark), *also))
+        yield Answer(label, (wording.set_mark(table, place, key, mark), *others))

@@ -19,7 +19,7 @@ def ask_about_totals(
     day: DayLines, amounts: OtherAmounts, is_line_total: Callable[[str], bool]
 ) -> Iterator[tuple[int, Asked]]:
     table = day.table
-    if not amounts.values or table.is_declared_absent(_other_amount(table)):
+    if not amounts.values:
         return
     yield from _amounts_with_tax(day, amounts)
     # An amount that is itself a total is checked only against a column that says it is net.
@@ -101,16 +101,6 @@ def _amounts_with_tax(day: DayLines, amounts: OtherAmounts) -> Iterator[tuple[in
                 break
 
 
-def _other_amount(table: LineColumns) -> str:
-    """Whichever of price and price_total is not in use. Set to "", it turns these checks off."""
-    return f"{table.amount_name}_total" if table.amount_is_each else table.amount_name
-
-
-def _keep_amount(table: LineColumns) -> Answer:
-    ignore_others = wording.set_column(table, _other_amount(table), "")
-    return Answer(f"Use {table.shown(table.amount or 0)}", (ignore_others,))
-
-
 def _total_question(table: LineColumns, place: int) -> Asked:
     name, header, ours = table.amount_name, table.shown(place), table.shown(table.amount or 0)
     use_total = wording.use_as_amount(table, place, is_total=True)
@@ -121,14 +111,15 @@ def _total_question(table: LineColumns, place: int) -> Asked:
     reason = (
         f"{worth}, less any discount, is not {header}; under {wording.columns_table(table)}, set "
         f"{name}_total = {wording.toml_text(header)} in its place if that was paid before tax, or "
-        f'{_other_amount(table)} = "" if {ours} is right'
+        f"if {ours} is right, {wording.how_to_pass_over(table, place)}"
     )
+    keep = Answer(f"Use {ours}", (wording.pass_over(table, place),))
     question = Question(
         Topic.TOTAL_DISAGREES,
         header,
         f"have an amount under {header} that does not match {ours}",
         "Which is what was paid, before tax?",
-        (_keep_amount(table), Answer(f"Use {header}", use_total)),
+        (keep, Answer(f"Use {header}", use_total)),
     )
     return Asked(question, reason)
 
@@ -136,10 +127,11 @@ def _total_question(table: LineColumns, place: int) -> Asked:
 def _tax_question(table: LineColumns, place: int, is_total: bool) -> Asked:
     ours, header = table.shown(table.amount or 0), table.shown(place)
     name = table.amount_name + ("_total" if is_total else "")
+    taxes = table.unused(header_words.is_tax)
     reason = (
         f"{ours} includes tax, as {header} shows; under {wording.columns_table(table)}, set "
-        f'{name} = {wording.toml_text(header)} in its place, or {_other_amount(table)} = "" to '
-        "send it with the tax"
+        f"{name} = {wording.toml_text(header)} in its place, or to send it with the tax, "
+        f"{wording.how_to_pass_over(table, taxes[0])}"
     )
     use_other = Answer(f"Use {header}", wording.use_as_amount(table, place, is_total=is_total))
     question = Question(
@@ -147,6 +139,6 @@ def _tax_question(table: LineColumns, place: int, is_total: bool) -> Asked:
         ours,
         f"have tax included in {ours}",
         "Which is what was paid, before tax?",
-        (use_other, _keep_amount(table)),
+        (use_other, Answer(f"Use {ours}", tuple(wording.pass_over(table, n) for n in taxes))),
     )
     return Asked(question, reason)

@@ -8,6 +8,7 @@ from app.core.questions import Change, Question
 from app.core.readings import DataType
 from app.core.text import plain
 from app.sources.lines.line_columns import LineColumns
+from app.sources.lines.marks import ANY_OTHER
 
 
 class Asked(NamedTuple):
@@ -23,6 +24,15 @@ def set_column(table: LineColumns, name: str, header: str | None) -> Change:
 def set_mark(table: LineColumns, place: int, value: str, mark: str) -> Change:
     column = table.marked.get(place, table.headers[place])
     return Change((table.kind.section, "marks", column, value), mark)
+
+
+def pass_over(table: LineColumns, place: int) -> Change:
+    """Says that lines count whatever this column holds, so that it is never asked about again."""
+    return set_mark(table, place, ANY_OTHER, "count")
+
+
+def how_to_pass_over(table: LineColumns, place: int) -> str:
+    return f'set "{ANY_OTHER}" = "count" under {marks_table(table, place)}'
 
 
 def use_as_amount(table: LineColumns, place: int, *, is_total: bool) -> tuple[Change, ...]:
