@@ -6,7 +6,6 @@ from datetime import date
 from app.core.questions import Question, Topic
 from app.core.settings import LineSettings
 from app.sources.lines.marks import ANY_NEGATIVE, ANY_OTHER
-from app.sources.suggest.amount import unit_name
 from app.sources.suggest.draft import Draft
 from app.sources.suggest.item_columns import Items
 from app.sources.suggest.reading import ExportReading
@@ -20,7 +19,7 @@ def answer(
     items: Items,
 ) -> None:
     """`days` are those that the question holds."""
-    amount, unit = reading.amount, unit_name(draft.kind)
+    amount = reading.amount
     column = next((c for c in items.rows.columns if str(c) == question.column), None)
     is_vouched = bool(reading.fit and reading.fit.vouches_for(days))
     is_explained = is_vouched or column in amount.accounts_for
@@ -34,9 +33,11 @@ def answer(
             else:
                 draft.propose(("columns", "discount"), "", why)
         case Topic.TOTAL_DISAGREES if is_explained:
-            other = unit if amount.form.is_total else f"{unit}_total"
             why = f"{amount.column} is what was paid, whatever the other totals say."
-            draft.propose(("columns", other), "", why)
+            # The answer that keeps the amount is the one that marks the other columns.
+            for keys, mark in (change for given in question.answers for change in given.changes):
+                if keys[1] == "marks":
+                    draft.propose(keys[1:], mark, why)
         case Topic.TWO_MINUS_SIGNS if items.quantity:
             # With no negative price on a sale, two minus signs cannot be a coupon taken back.
             figures = zip(items.quantities, amount.column.numbers, strict=True)
