@@ -5,7 +5,7 @@ last would survive. A code that one record cannot hold goes on under extra codes
 """
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from decimal import ROUND_HALF_UP, Context, Decimal, localcontext
 from functools import cached_property, lru_cache, partial
@@ -13,14 +13,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from app.core import server_limits
+from app.core.adjustments import HALF_CENT, Adjustments
 from app.core.readings import CONTENT, BadLine, DataType, Line, Lines
 from app.core.server_limits import LONGEST_CODE, MOST_RECORDS, QUANTITIES
-from app.core.text import count, money, plain, some
+from app.core.text import plain
 from app.core.totals import Totals
 
 _ZERO = Decimal(0)
 _CENT = Decimal("0.01")
-_HALF_CENT = Decimal("0.005")
 _NOISE = Decimal("1e-14")
 _WIDE = Context(prec=60, rounding=ROUND_HALF_UP)
 
@@ -99,47 +99,9 @@ def combine(
         quantity = sum([record.quantity for record in records])
         read = len(lines.lines) + len(lines.bad) + len(lines.left_out)
         totals = Totals(read, len(records), quantity, value, cost, _gross(sent))
-        notes = list(builder.changes.notes(ignored))
-    made_up = builder.changes.has_new_codes or any(line.code_is_description for line in sent)
+        notes = list(builder.adjusted.notes(ignored))
+    made_up = builder.adjusted.has_new_codes or any(line.code_is_description for line in sent)
     return Combined(records, bad + builder.bad, totals, notes, made_up)
-
-
-@dataclass
-class _Changes:
-    """How the records differ from their lines."""
-
-    merged: int = 0
-    fractions: int = 0
-    shortened: list[str] = field(default_factory=list)
-    too_many: list[str] = field(default_factory=list)
-    returned_apart: list[str] = field(default_factory=list)
-    # What the lines were worth, less what their records are worth.
-    value_lost: Decimal = _ZERO
-    cost_lost: Decimal = _ZERO
-
-    @property
-    def has_new_codes(self) -> bool:
-        return bool(self.shortened or self.too_many or self.returned_apart)
-
-    def notes(self, ignored: int) -> Iterator[str]:
-        if self.merged:
-            yield f"Combined {count(self.merged, 'line')} into another line of the same code."
-        if ignored:
-            yield f"Left out {count(ignored, 'line')} with an ignored code."
-        if self.fractions:
-            rounded = count(self.fractions, "line")
-            yield f"Rounded the quantity of {rounded} to a whole number, keeping the value."
-        for codes, what in (
-            (self.shortened, f"Shortened to BuyerKiosk's {LONGEST_CODE} characters"),
-            (self.too_many, "Too many for one record, so continued under CODE~2 and so on"),
-            (self.returned_apart, "Sold and returned for different amounts, so also under CODE~2"),
-        ):
-            if codes:
-                yield f"{what}: {some(codes)}."
-        for name, lost in (("value", self.value_lost), ("cost", self.cost_lost)):
-            if abs(lost) >= _HALF_CENT:
-                way = "less" if lost > 0 else "more"
-                yield f"Rounding makes the {name} {money(abs(lost))} {way} than the lines'."
 
 
 class _RecordBuilder:
@@ -148,7 +110,7 @@ class _RecordBuilder:
         # The lines that the records stand for.
         self.sent: list[Line] = []
         self.bad: list[BadLine] = []
-        self.changes = _Changes()
+        self.adjusted = Adjustments()
         self._kind = kind
         self._combine_lines = combine_lines
         self._codes_in_use = codes_in_use
@@ -169,6 +131,7 @@ class _RecordBuilder:
             self._add_code(group)
 
     def _add_code(self, group: list[Line]) -> None:
+        """Fractions are rounded line by line, then lines are merged, then records are split."""
         whole = [
             x if type(x.quantity) is int else server_limits.with_whole_quantity(x) for x in group
         ]
@@ -185,21 +148,18 @@ class _RecordBuilder:
         records = merged
         if extra or returns_apart or len(code) > LONGEST_CODE:
             records = list(self._fitted(code, merged, returns_apart))
+            self.adjusted.note_codes(code, too_many=extra > 0, returned_apart=returns_apart)
         self.records += records
         self.sent += group
+        self.adjusted.merged += len(group) - len(merged)
+        self.adjusted.fractions += sum(line.quantity % 1 != 0 for line in group)
+        self._note_rounding(whole, records)
 
-        changes = self.changes
-        changes.merged += len(group) - len(merged)
-        changes.fractions += sum(
-            a.quantity != b.quantity for a, b in zip(group, whole, strict=True)
-        )
-        changes.shortened += [code] * (len(code) > LONGEST_CODE)
-        changes.too_many += [code] * bool(extra)
-        changes.returned_apart += [code] * returns_apart
-        (value, cost), (value_sent, cost_sent) = _worth(whole), _worth(records)
-        changes.value_lost += value - value_sent
-        if all(line.cost is not None for line in group):
-            changes.cost_lost += cost - cost_sent
+    def _note_rounding(self, lines: list[Line], records: list[Record]) -> None:
+        (value, cost), (value_sent, cost_sent) = _worth(lines), _worth(records)
+        self.adjusted.value_lost += value - value_sent
+        if all(line.cost is not None for line in lines):
+            self.adjusted.cost_lost += cost - cost_sent
 
     def _fitted(self, code: str, merged: list[Record], returns_apart: bool) -> Iterator[Record]:
         """The records with quantities and codes that fit the server."""
@@ -253,7 +213,7 @@ def _nets_to_zero_with_value(group: list[Line]) -> bool:
         return False
     value, cost = _worth(group)
     return any(
-        abs(left) >= _HALF_CENT and None not in units
+        abs(left) >= HALF_CENT and None not in units
         for left, units in ((value, [x.price for x in group]), (cost, [x.cost for x in group]))
     )
 

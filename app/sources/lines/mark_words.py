@@ -38,7 +38,9 @@ _BUY = _words("buy buys bought")
 # Ordinary by themselves (Payment and Refund), but something else beside the word Sale.
 _STAND_INS = _words("payment purchase order invoice charge")
 _DONE = _words("closed complete completed finalized finished posted settled")
-_PLAIN = _words("normal regular standard ok active valid approved item product merchandise")
+_PLAIN = _words(
+    "normal regular standard ok active valid approved shipped delivered item product merchandise"
+)
 _RETURN = _words("return returns returned refund refunds refunded credit_memo credit_note")
 _VOID = _words(
     "void voids voided cancel canceled cancelled cancellation deleted reversed reversal post_void"
@@ -62,11 +64,15 @@ _SAFE_WORDS = frozenset(
     "donation training test draft suspended restocked fulfilled unfulfilled"
 )
 
-_UNDONE = "(?P<void>void(ed)?|cancel(l?ed|lation)?|deleted|reversed)|(?P<back>(return|refund)(ed)?)"
+_UNDONE = (
+    "(?P<void>void(ed)?|cancel(l?ed|lation)?|del(eted)?(?=fl)|deleted|reversed)"
+    "|(?P<back>(return(?!by)|refund)(ed)?)"
+)
+_WHAT = "(line|item|order|ticket|receipt|invoice|check|sale|buy|trans|transaction|txn)"
 # A header under which any value at all says that the line was undone: Void?, Cancelled At.
 _FLAG = re.compile(
-    f"(is|was|line|item|order|ticket|sale|qty|quantity|date)?({_UNDONE})s?"
-    "(flag|flg|ind|indicator|yn|qty|quantity|amt|amount|at|on|date|time|by|reason)?"
+    f"{_WHAT}?(is|was|qty|quantity|date)?({_UNDONE})s?{_WHAT}?"
+    "(flag|flg|ind|indicator|yn|status|code|qty|quantity|amt|amount|at|on|date|time|by|reason)?"
 )
 _SIGN = re.compile("(debit(or)?credit|credit(or)?debit|drcr|crdr|dc|inout|sign)(flag|ind.*)?")
 _KIND = re.compile(
@@ -169,7 +175,12 @@ def mark_column(kind: DataType, header: str, cells: Iterable[Any]) -> MarkColumn
     # a busy day as on a quiet one.
     if column.is_flag or (column.names_a_kind and any(map(_says_undone, phrases))):
         return column
-    return column if len(phrases) <= MOST_VALUES and phrases & _telling_words(column) else None
+    if len(phrases) > MOST_VALUES:
+        return None
+    if column.names_a_kind and not column.is_descriptive:
+        # As in Layaway Pmt.
+        phrases |= _NOT_SALES.intersection(" ".join(phrases).split())
+    return column if phrases & _telling_words(column) else None
 
 
 def _telling_words(column: MarkColumn) -> frozenset[str]:
@@ -177,7 +188,7 @@ def _telling_words(column: MarkColumn) -> frozenset[str]:
     words = _RETURN | _VOID
     if column.is_descriptive:
         return words
-    words |= _SALE | _BUY | _NOT_SALES | {"paid", "layaway payment"}
+    words |= _SALE | _BUY | _NOT_SALES | {"paid"}
     if column.names_a_kind:
         words |= _DONE | _STAND_INS | {*_INITIALS, column.kind[0], "credit", "cr"}
     return words

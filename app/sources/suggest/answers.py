@@ -36,7 +36,7 @@ def answer(
             why = f"{amount.column} is what was paid, whatever the other totals say."
             # The answer that keeps the amount is the one that marks the other columns.
             for keys, mark in (change for given in question.answers for change in given.changes):
-                if keys[1] == "marks":
+                if keys[1] == "marks" and mark:
                     draft.propose(keys[1:], mark, why)
         case Topic.TWO_MINUS_SIGNS if items.quantity:
             # With no negative price on a sale, two minus signs cannot be a coupon taken back.

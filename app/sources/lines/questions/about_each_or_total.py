@@ -88,7 +88,19 @@ def _grows_with_quantity(lines: set[_Written]) -> bool:
             # Two of these different (quantity, amount) pairs share an amount, or an amount for one.
             stays += len({amount for _, amount in sold}) < len(sold)
             grows += len({round(amount / quantity, 2) for quantity, amount in sold}) < len(sold)
-    return grows > stays if grows or stays else _are_multiples_of_usual_prices(lines)
+    if grows or stays:
+        return grows > stays
+    return _divide_too_well(lines) or _are_multiples_of_usual_prices(lines)
+
+
+def _divide_too_well(lines: set[_Written]) -> bool:
+    """Whether every amount divides into whole cents by its quantity, more than chance explains."""
+    several = {(int(quantity), amount) for _, quantity, amount in lines if quantity % 1 == 0}
+    if any(amount * 100 % quantity for quantity, amount in several):
+        return False
+    # Any whole dollar divides by 2, 4, 5 or 10. Only a factor such as 3 or 7 is a surprise.
+    surprises = sum(1000 % quantity != 0 for quantity, _ in several)
+    return surprises >= _FEWEST_FOR_A_PATTERN
 
 
 def _are_multiples_of_usual_prices(lines: set[_Written]) -> bool:
