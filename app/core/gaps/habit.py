@@ -72,13 +72,15 @@ def _shifted(moment: time, by: timedelta) -> time:
 def last_late_day(habit: Habit, history: Sequence[Check], trading: Set[date]) -> date:
     """The last day whose rows the other program should have sent by the time of the latest check.
 
-    It may run on this PC, and so upload Saturday's rows on Monday morning. Until its usual time,
-    a day is therefore late only if the store has traded, or the PC has been on, on a later one.
+    It may run on this PC, and so upload Saturday's rows on Monday morning. Once it has a usual
+    time, a day is late before that only if the store has traded, or the PC been on, on a later one.
     """
     now = history[-1].at
     today = now.date()
     if now.time() >= habit.late_from:
         return today - _DAY
+    if habit == Habit():
+        return today - 2 * _DAY
     watched = {check.at.date() for check in history}
     earlier = [day for day in watched | trading if day < today]
     return max(earlier, default=today - _DAY) - _DAY

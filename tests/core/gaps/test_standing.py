@@ -2,6 +2,7 @@ import pytest
 
 from app.core.gaps.evidence import DaySize, Standing
 from app.core.gaps.read_back import growth, has_stayed_unusable, read_back
+from app.core.gaps.standing import judge
 from tests.core.gaps.watch import CLOSE, Watch, day
 
 THERE, MISSING, MAYBE = Standing
@@ -42,6 +43,15 @@ def test_with_no_habit_known_yesterday_is_late_from_eight():
     assert watch.standing(MISSING) == [-3, -2]
     watch.check(0, 8, 900, newest=-4)
     assert watch.standing(MISSING) == [-3, -2, -1]
+
+
+def test_a_morning_program_is_not_late_for_saturday_until_monday_morning_is_over():
+    watch = working("next morning")
+    watch.check(1, 9, 950)
+    evidence = watch.evidence
+    evidence.local -= {day(0)}
+    assert MISSING not in judge({watch.kind: evidence})[watch.kind].values()
+    assert watch.standing(MISSING) == [-1]
 
 
 def test_a_program_that_is_not_seen_in_the_first_week_gets_the_morning():
