@@ -51,8 +51,9 @@ class Hands:
         QApplication.instance().metaObject().invokeMethod(QApplication.instance(), "aboutToQuit")
 
     def hang_sources(self):
-        for source in self.controller.service.data.sources.values():
-            source.read = lambda days: threading.Event().wait()
+        sources = self.controller.service.settings.sources.values()
+        dead, scandir = {str(source.path) for source in sources}, os.scandir
+        os.scandir = lambda path: threading.Event().wait() if str(path) in dead else scandir(path)
 
     def crash(self, text):
         QTimer.singleShot(0, lambda: {}[text])
