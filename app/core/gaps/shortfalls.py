@@ -40,6 +40,13 @@ class Fit:
     slack: float = 0
     # A PC that starts late finds some of the day's rows there, which fall in the span before.
     rows_come_early: bool = False
+    is_measured: bool = False
+    # By how many rows a span of any length may be out.
+    cut_error: int = 0
+
+    def slack_over(self, days: int) -> float:
+        """Scatter partly cancels out over several days. A bias that is not yet measured adds up."""
+        return self.cut_error + self.slack * (sqrt(days) if self.is_measured else days)
 
 
 def spans_by_time(history: Sequence[Check], habit: Habit) -> list[Span]:
@@ -76,12 +83,12 @@ def fit_of(spans: Iterable[Span], rows: Mapping[date, int], habit: Habit) -> Fit
     pairs = [(gained, ours) for gained, ours in pairs if gained > 0 and ours > 0]
     if pairs and not (habit.as_it_sells or habit.once_a_day):
         # Until the habit is known, a cut may fall in the middle of a day's uploads.
-        return Fit(slack=max(FEW_ROWS, *rows.values()))
+        return Fit(slack=FEW_ROWS, cut_error=max(rows.values()))
     if len(pairs) < _SPANS_TO_LEARN_FROM:
         return Fit(1, FEW_ROWS, habit.as_it_sells)
     ratio = median(gained / ours for gained, ours in pairs)
     scatter = median(abs(gained - ours * ratio) for gained, ours in pairs)
-    return Fit(ratio, max(FEW_ROWS, 3 * scatter), habit.as_it_sells)
+    return Fit(ratio, max(FEW_ROWS, 3 * scatter), habit.as_it_sells, is_measured=True)
 
 
 def short_days(
@@ -104,7 +111,7 @@ def short_days(
     for span in spans:
         expected = {day: rows[day] * fit.ratio for day in span.days if rows.get(day)}
         short = sum(expected.values()) - span.gained
-        slack = fit.slack * sqrt(max(len(expected), 1))
+        slack = fit.slack_over(max(len(expected), 1))
         early, spare = spare if fit.rows_come_early else 0, 0
         if short > 0:
             shortfalls.append(_Shortfall(expected, max(short - early, 0), slack))

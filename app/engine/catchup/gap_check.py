@@ -184,6 +184,9 @@ class GapCheck:
             journal.gaps.keep_sizes(kind, one.sizes, since=one.sizes_from)
             if has_stayed_unusable(one.history, has_newest=kind is DataType.DAILY_CLOSE):
                 unusable[kind] = seen.get(kind, False)
+        for kind in set(DataType) - found.evidence.keys():
+            # Its source has been removed from the settings.
+            journal.gaps.replace_standings(kind, journal.gaps.standings(kind), {})
         journal.saved.set(UNUSABLE_ANSWERS, unusable)
         why = "BuyerKiosk lacks these days."
         request_days(journal, found.send, why, lacking=True, purpose=Purpose.PROVED_MISSING)

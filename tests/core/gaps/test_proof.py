@@ -49,6 +49,22 @@ def test_any_check_before_noon_will_do_once_the_count_is_known_to_grow_once_a_da
     assert watch.proved == [3]
 
 
+def test_one_buy_each_morning_is_not_taken_for_an_upload_of_the_day_before():
+    watch = Watch(opens=9)
+    for n in range(7):
+        watch.checks(n, {8: 900 + n, 11: 901 + n, 17: 901 + n})
+    watch.check(7, 14, 907)
+    assert watch.proved == []
+
+
+def test_a_program_that_uploads_twice_a_day_may_have_sent_the_morning():
+    watch = Watch(opens=9)
+    for n in range(7):
+        watch.checks(n, {8: 900 + 50 * n, 11: 910 + 50 * n, 17: 910 + 50 * n})
+    watch.check(7, 14, 1210)
+    assert watch.proved == []
+
+
 @pytest.mark.parametrize(("count", "proved"), [(950, [1]), (951, []), (949, [])])
 def test_a_proof_stands_only_while_the_count_grows_by_exactly_this_apps_rows(count, proved):
     watch = Watch()

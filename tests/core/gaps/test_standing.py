@@ -87,6 +87,12 @@ def test_a_few_rows_more_or_fewer_raise_no_question(rows):
     assert watch.standing(MAYBE) == []
 
 
+def test_a_bias_that_is_not_yet_measured_raises_no_question_after_a_long_break():
+    watch = working("at night", days=4, rows=46)
+    watch.check(20, 14, 1000 + 20 * 46)
+    assert watch.standing(MAYBE) == []
+
+
 def test_a_day_that_stopped_early_is_asked_about_and_not_sent():
     watch = working("as it sells")
     watch.checks(0, {9: 1000, 11: 1008, 17: 1008})
