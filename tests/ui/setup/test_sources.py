@@ -73,13 +73,13 @@ async def test_columns_are_matched_and_corrected_and_the_totals_follow(source, e
 
     choose(boxes["code"], "Thing")
     await passes(page)
-    assert page.totals.figures.text() == "1 line  ·  4 items  ·  value 6.00"
+    assert page.totals.figures.text() == "1 line  ·  4 items  ·  value $6.00"
     choose(page.totals.day, date(2026, 3, 4).toordinal())
-    await until(lambda: page.totals.figures.text() == "2 lines  ·  3 items  ·  value 13.00")
+    await until(lambda: page.totals.figures.text() == "2 lines  ·  3 items  ·  value $13.00")
 
     choose(boxes["price_total"], "Paid")
     await passes(page)
-    assert page.totals.figures.text() == "2 lines  ·  3 items  ·  value 11.00"
+    assert page.totals.figures.text() == "2 lines  ·  3 items  ·  value $11.00"
     await press(dialog)
     columns = load_settings(home.config).sales.columns
     assert columns == {"code": "Thing", "price_total": "Paid", "price": ""}
@@ -105,7 +105,7 @@ async def test_a_column_chosen_for_another_file_is_marked_and_can_be_reset(sourc
 
 async def test_a_day_that_would_be_held_says_why(source, export):
     _, page = await source()
-    await read_files(page, export("date,code,quantity\n2026-03-04,A,1\n2026-03-04,BAG,500\n"))
+    await read_files(page, export("date,code,quantity\n2026-03-04,A,1\n2026-03-04,BAG,lots\n"))
     assert "would be held" in page.totals.status.text()
     assert page.totals.notes.text().startswith("Row 3: ")
 
@@ -116,7 +116,7 @@ async def test_a_close_is_matched_and_any_field_can_be_renamed(source, export, h
     assert page.status.tone is not Tone.GOOD
     choose(page.columns.boxes["grossSalesRetail"], "Takings")
     await passes(page)
-    assert page.totals.figures.text() == "1 figure  ·  gross sales 120.50"
+    assert page.totals.figures.text() == "1 figure  ·  gross sales $120.50"
     reveal(page.columns.more)
     type_in(page.columns.new_name, "taxCollected")
     click(page.columns.add)
@@ -159,7 +159,7 @@ async def test_sqlite_is_read_with_a_query(source, database, home):
     type_in(page.location.query, "SELECT * FROM buys")
     click(page.location.read_query)
     await passes(page)
-    assert page.totals.figures.text() == "2 lines  ·  2 items  ·  cost 6.50"
+    assert page.totals.figures.text() == "2 lines  ·  2 items  ·  cost $6.50"
     await press(dialog)
     buys = load_settings(home.config).buys
     assert (buys.path, buys.sqlite) == (None, database)
@@ -180,7 +180,7 @@ async def test_a_stored_password_goes_to_a_new_connection_only_when_asked(source
     assert "Press Read" in dialog.complaint.text()
     click(page.location.read_query)
     await passes(page)
-    assert "cost 6.50" in page.totals.figures.text()
+    assert "cost $6.50" in page.totals.figures.text()
     type_in(page.location.password, " new; password")
     await press(dialog)
     assert OsKeys(home).get(Key.ODBC) == " new; password"
