@@ -12,6 +12,7 @@ from app.core.clock import Clock
 from app.practice.ably_channels import (
     ATTACH_RESUME,
     KEPT_SECONDS,
+    MOST_REWOUND,
     RESUMED,
     Action,
     ClientSocket,
@@ -23,6 +24,8 @@ from app.practice.ably_channels import (
 HEARTBEAT_SECONDS = 15
 MOST_REMEMBERED = 100
 WRONG_KEY, TOKEN_EXPIRED, DENIED = 40101, 40142, 40160
+
+_REWIND_CUT = {"code": 80000, "statusCode": 400, "message": "The rewind was cut short"}
 
 
 class PracticeAbly:
@@ -89,6 +92,9 @@ class PracticeAbly:
                 await site.stop()
             self.drop()
             await runner.cleanup()
+
+    def turn_on_persistence(self) -> None:
+        self._history.persisted = True
 
     async def publish(self, channel: str, name: str, data: object) -> None:
         async with self._sending:
@@ -256,15 +262,20 @@ class PracticeAbly:
                 await peer.send(Action.CLOSED)
 
     async def _attach(self, peer: ClientSocket, channel: str, frame: Frame) -> None:
-        history, backlog, flags = self._history, None, 0
+        history, backlog, flags, more = self._history, None, 0, {}
         if frame.get("flags", 0) & ATTACH_RESUME:
             if (peer.resumed or channel in peer.channels) and "channelSerial" in frame:
                 backlog = history.since(channel, int(frame["channelSerial"]))
             flags = 0 if backlog is None else RESUMED
-        elif (frame.get("params") or {}).get("rewind"):
-            backlog = history.rewind(channel)
+        elif rewind := (frame.get("params") or {}).get("rewind"):
+            backlog = history.rewind(channel, str(rewind))
+            if len(backlog) > MOST_REWOUND:
+                # Ably attaches all the same, and reports the cut as an error that is not fatal.
+                backlog, more = backlog[-MOST_REWOUND:], {"error": _REWIND_CUT}
         serial = backlog[0].serial - 1 if backlog else history.serial
-        await peer.send(Action.ATTACHED, channel=channel, channelSerial=str(serial), flags=flags)
+        await peer.send(
+            Action.ATTACHED, channel=channel, channelSerial=str(serial), flags=flags, **more
+        )
         for kept in backlog or ():
             await kept.send(peer)
         peer.channels.add(channel)

@@ -14,6 +14,7 @@ from app.core.clock import Clock
 
 Frame = dict[str, Any]
 KEPT_SECONDS = 120
+PERSISTED_SECONDS = 72 * 3600
 MOST_REWOUND = 100
 MOST_KEPT = 1000
 RESUMED, ATTACH_RESUME = 1 << 2, 1 << 5
@@ -94,6 +95,8 @@ class History:
         self._clock = clock
         self._kept: deque[StoredMessage] = deque(maxlen=MOST_KEPT)
         self.serial = 0
+        # As if the channel's owner had turned on Ably's persistence.
+        self.persisted = False
 
     def add(self, channel: str, name: str, data: object) -> StoredMessage:
         message = {"name": name, "data": data}
@@ -106,8 +109,13 @@ class History:
     def clear(self) -> None:
         self._kept.clear()
 
-    def rewind(self, channel: str) -> list[StoredMessage]:
-        return [kept for kept in self._fresh() if kept.channel == channel][-MOST_REWOUND:]
+    def rewind(self, channel: str, how_far: str) -> list[StoredMessage]:
+        """`how_far` is a number of messages, or a time such as 10s or 5m."""
+        longest = PERSISTED_SECONDS if self.persisted else KEPT_SECONDS
+        unit = {"s": 1, "m": 60}.get(how_far[-1])
+        seconds = min(int(how_far[:-1]) * unit, longest) if unit else longest
+        kept = [message for message in self._fresh(seconds) if message.channel == channel]
+        return kept if unit else kept[-int(how_far) :]
 
     def since(self, channel: str, serial: int) -> list[StoredMessage] | None:
         """None where some of what came after that serial is forgotten."""
@@ -116,5 +124,5 @@ class History:
             return None
         return [kept for kept in later if kept.channel == channel]
 
-    def _fresh(self) -> list[StoredMessage]:
-        return [kept for kept in self._kept if self._clock.now() - kept.time <= KEPT_SECONDS]
+    def _fresh(self, seconds: int = KEPT_SECONDS) -> list[StoredMessage]:
+        return [kept for kept in self._kept if self._clock.now() - kept.time <= seconds]

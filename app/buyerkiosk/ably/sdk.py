@@ -25,6 +25,9 @@ from app.core.settings import Settings
 EVENT = "drs:catchup:request"
 # For each step: a token, a connection, an attach, a ping.
 TIMEOUT = 10.0
+# The 72 hours that Ably keeps at most, in minutes, since it takes no larger unit. It gives only the
+# last two minutes unless BuyerKiosk has turned on persistence.
+REWIND = f"{72 * 60}m"
 # A whole rewind: 100 messages, each of the largest size that Ably allows.
 MAX_FRAME_BYTES = 32 * 1024 * 1024
 # The SDK reconnects and re-attaches with no pause, so a server that keeps dropping it would spin.
@@ -96,7 +99,7 @@ class AblyClient:
         )
         self._sdk.connection.connection_manager.on("transport.pending", self._take_over_transport)
         self._sdk.connection.on(self._connection_changed)
-        options = ably.ChannelOptions(params={"rewind": "2m"})
+        options = ably.ChannelOptions(params={"rewind": REWIND})
         self._channel = self._sdk.channels.get(self._settings.store, options)
         self._channel.on(self._channel_changed)
         self._sdk.connect()

@@ -17,7 +17,7 @@ from app.core.settings import Settings
 from app.practice.ably import PracticeAbly
 from app.practice.ably_channels import Action
 from tests.buyerkiosk.ably.listening import EVENT, STORE, connected, listening, problem_of
-from tests.support.clocks import until
+from tests.support.clocks import ManualClock, until
 
 CONNECTING, CONNECTED, DOWN = LinkState.CONNECTING, LinkState.CONNECTED, LinkState.DOWN
 CUSTOMER = "Marguerite Okonkwo"
@@ -412,3 +412,15 @@ async def test_no_logger_or_stream_gets_a_key_or_a_customer(ably, caplog, capfd,
     written = caplog.text + "".join(capfd.readouterr()) + str(heard.links)
     for secret in (ably.key.partition(":")[2], CUSTOMER, "api-key-for-tests", *ably.tokens):
         assert secret not in written
+
+
+async def test_with_persistence_a_pc_that_was_off_hears_the_nights_requests():
+    clock = ManualClock()
+    async with PracticeAbly(clock=clock) as ably:
+        ably.turn_on_persistence()
+        for _ in range(120):
+            await ably.publish(STORE, "startBuy", {"customer": CUSTOMER})
+        await ably.publish(STORE, EVENT, {"requestId": "on Friday night"})
+        clock.advance(71 * 3600)
+        async with connected(ably) as heard:
+            await until(lambda: heard.requests == [{"requestId": "on Friday night"}])
