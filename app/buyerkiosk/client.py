@@ -20,6 +20,7 @@ from app.core.errors import (
     Problem,
     RejectedError,
     ServerError,
+    Setting,
     TooLargeError,
     TransientError,
 )
@@ -38,6 +39,7 @@ NO_KEY = Problem(
     Cause.API_KEY,
     "No API key is stored for this user.",
     "Enter the store's API key in Settings, or run `pos-catchup set-key api`.",
+    setting=Setting.API_KEY,
 )
 
 

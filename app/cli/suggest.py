@@ -90,8 +90,7 @@ def _comparison(source: SourceSuggestions) -> Iterator[str]:
 
 
 def _agreement(agreement: Agreement) -> Iterator[str]:
-    days = f"{agreement.agreeing} of {count(len(agreement.days), 'day')}"
-    yield f"Matches the register's own totals on {days} ({plain(agreement.standard.figure, 60)})."
+    yield str(agreement)
     differing = agreement.differing
     for day in differing[:_MOST_DAYS_LISTED]:
         yield f"  {day_text(day)}: {agreement.days[day]}"

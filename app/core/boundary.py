@@ -40,5 +40,5 @@ def decide_boundary(
 def chosen_boundary(chosen: date, today: date) -> date | Outcome:
     if FIRST_REAL_DAY <= chosen <= today:
         return chosen
-    title = f"earliest_date is {chosen}, which cannot be the store's first day."
+    title = f"The earliest date is set to {chosen}, which cannot be the store's first day."
     return Outcome(State.HELD, Problem(Cause.SETTINGS, title, "Correct it in Settings."))

@@ -106,6 +106,10 @@ class Agreement:
     def agreeing(self) -> int:
         return len(self.days) - len(self.differing)
 
+    def __str__(self) -> str:
+        days = f"{self.agreeing} of {count(len(self.days), 'day')}"
+        return f"Matches the register's own totals on {days} ({plain(self.standard.figure, 60)})."
+
     @property
     def is_reliable(self) -> bool:
         return len(self.days) >= FEWEST_DAYS and self.agreeing >= _USUALLY * len(self.days)

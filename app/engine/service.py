@@ -21,15 +21,16 @@ from app.engine.catchup import findings
 from app.engine.catchup.findings import CheckSummary
 from app.engine.catchup.forecast import DaysByType, Forecast
 from app.engine.journal.journal import Journal
-from app.engine.journal.queries import JobView, RequestView, Views
+from app.engine.journal.queries import JobView, Views
+from app.engine.journal.request_view import RequestView
 from app.engine.restarter import Restarter
 from app.engine.status import attention, diagnostics, support_bundle
 from app.engine.status.actions import carry_out
 from app.engine.status.attention import Action, Attention, standing
-from app.engine.status.diagnostics import Verdict
 from app.engine.status.live import LIVE, Live
 from app.engine.status.monitor import monitor_if_set_up
 from app.engine.status.overview import Health, Overview, overview_of
+from app.engine.status.verdict import Verdict
 from app.engine.store_data import StoreData
 from app.engine.supervisor import Command, Supervisor
 from app.engine.trial import Trial
@@ -176,7 +177,8 @@ class Service:
         )
         try:
             live = journal.saved.get(LIVE) if running and not own_fault else Live()
-            faults = [standing(fault)] if (fault := own_fault or live.fault) else []
+            fault = own_fault or live.fault or journal.full_disk()
+            faults = [standing(fault)] if fault else []
             found = attention.gather(journal, live, self.clock.now())
             return overview_of(journal, live, settings, self.today, [*broken, *faults, *found])
         except JournalError as error:
@@ -189,7 +191,7 @@ class Service:
         return self._journal.days.oldest_sent()
 
     def check_all(self) -> AsyncGenerator[Verdict, None]:
-        return diagnostics.check_all(self._active, self.home, self.keys)
+        return diagnostics.check_all(self._active, self.home, self.keys, self.clock)
 
     async def check_server(self, settings: Settings, api_key: str | None) -> Verdict:
         return await diagnostics.check_server(settings, api_key)

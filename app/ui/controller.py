@@ -6,7 +6,7 @@ must end on this one.
 """
 
 import contextlib
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from datetime import date
 from typing import TYPE_CHECKING, TypeVar, cast
 
@@ -19,7 +19,8 @@ from app.core.readings import DataType
 from app.engine.service import Service
 from app.system.keys import Key
 from app.ui import dialogs, tasks, theme, widgets
-from app.ui.notifications import Notifier
+from app.ui.manual_check import ManualCheck
+from app.ui.notifications import Notification, Notifier
 from app.ui.tray import Tray
 
 if TYPE_CHECKING:
@@ -39,6 +40,7 @@ class Controller:
         self.demo = demo
         self.tray = Tray(icon, service, self)
         self._notifier = Notifier()
+        self._check = ManualCheck(service)
         self._open: dict[str, QWidget] = {}
         self._closed = False
         self._refresh_soon = widgets.single_shot_timer(icon, REFRESH_MS, self.refresh)
@@ -60,6 +62,10 @@ class Controller:
             self.tray.announce(notification)
         # The overview has reported any trouble with the settings or the journal.
         with contextlib.suppress(AppError):
+            # An open window shows the result itself.
+            if (found := self._check.poll()) and not self.window:
+                good = not (found.problem or found.unproved)
+                self.tray.announce(Notification("Checked with BuyerKiosk", found.text, good=good))
             for notification in self._notifier.about_resyncs(service.views.request):
                 self.tray.announce(notification)
         if self.window and not self.window.isMinimized():
@@ -72,25 +78,24 @@ class Controller:
             return
         from app.ui.window import MainWindow
 
-        self._present("window", lambda: MainWindow(self.service, self, demo=self.demo)).lead_to(
-            request_id
-        )
+        self._present(
+            "window", lambda: MainWindow(self.service, self, self._check, demo=self.demo)
+        ).lead_to(request_id)
 
     def open_attention(self) -> None:
         if window := self.window:
             window.tabs.setCurrentWidget(window.attention)
 
     def check_now(self) -> None:
-        self.service.check_now()
+        self._check.start()
+        self.refresh()
 
-    def open_resync(
-        self, span: tuple[date, date] | None = None, types: Collection[DataType] = ()
-    ) -> None:
+    def open_resync(self, span: tuple[date, date] | None = None) -> None:
         from app.ui.resync import ResyncDialog
 
         dialog = self._present("resync", lambda: ResyncDialog(self.service, self._resync_begun))
         if span:
-            dialog.choose(*span, types)
+            dialog.choose(*span)
 
     def open_settings(self, focus: Key | DataType | None = None) -> None:
         """Settings, or the setup wizard until the store is set up."""

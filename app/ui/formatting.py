@@ -2,9 +2,9 @@
 
 from datetime import datetime
 
-from app.core.errors import Problem
+from app.core.errors import Cause, Problem
 from app.core.outcomes import Outcome, State
-from app.core.readings import DataType
+from app.core.readings import BadLine, DataType
 from app.core.settings import Settings
 from app.core.text import day_text, money, plain, span_text
 from app.core.totals import Totals
@@ -20,6 +20,7 @@ TONES = {
     State.FAILED: Tone.BAD,
     State.NO_SOURCE: Tone.WARN,
     State.CANCELLED: Tone.MUTED,
+    State.WITHDRAWN: Tone.MUTED,
     State.NO_DATA: Tone.MUTED,
     State.SENT: Tone.GOOD,
 }
@@ -75,6 +76,8 @@ def request_tone(request: RequestView) -> Tone:
 
 def remedy_text(problem: Problem) -> str:
     """A remedy that names a setting is written for config.toml, so it is not shown."""
+    if problem.cause is Cause.QUESTION and problem.setting:
+        return "The Needs attention page asks this when one of these days is due."
     return "This is fixed in Settings." if problem.setting else problem.remedy
 
 
@@ -82,10 +85,15 @@ def problem_text(problem: Problem) -> str:
     return f"{problem.title} {remedy_text(problem)}".strip()
 
 
+def bad_line_text(line: BadLine) -> str:
+    """The reason of a line with a question is written for config.toml, so it is not shown."""
+    return f"{line.file}, row {line.row}" if line.question else str(line)
+
+
 def remarks(outcome: Outcome) -> list[str]:
     """Why a day did not go, its bad lines, and its notes."""
     problem = [problem_text(outcome.problem)] if outcome.problem else []
-    return [*problem, *map(str, outcome.bad), *outcome.notes]
+    return [*problem, *map(bad_line_text, outcome.bad), *outcome.notes]
 
 
 def contact(settings: Settings | None) -> str:

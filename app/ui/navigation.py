@@ -1,6 +1,5 @@
 """What a page or the tray may ask the controller to do, without importing it."""
 
-from collections.abc import Collection
 from datetime import date
 from typing import Protocol
 
@@ -15,9 +14,7 @@ class Navigation(Protocol):
 
     def check_now(self) -> None: ...
 
-    def open_resync(
-        self, span: tuple[date, date] | None = None, types: Collection[DataType] = ()
-    ) -> None: ...
+    def open_resync(self, span: tuple[date, date] | None = None) -> None: ...
 
     def open_settings(self, focus: Key | DataType | None = None) -> None: ...
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from app.core.outcomes import State
 from app.engine.service import Attention, RequestView, standing
-from app.ui.cards.wording import title_and_body
+from app.ui.cards.wording import summary
 from app.ui.formatting import request_title
 
 # A problem that returns within this long is not announced again.
@@ -55,7 +55,7 @@ class Notifier:
             return None
         self._last_notified = now
         more = f" (and {len(new) - 1:,} more)" if len(new) > 1 else ""
-        what = title_and_body(new[0])[0]
+        what = summary(new[0])
         return Notification(
             "POS Catchup needs attention", f"{what}{more}\nClick to see what to do."
         )

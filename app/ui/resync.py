@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from datetime import date, timedelta
 from functools import partial
 
@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QPushButton
 from app.core.errors import AppError, Cause, Problem
 from app.core.readings import DataType
 from app.core.request import manual_days
-from app.core.text import count, span_text
+from app.core.text import count
 from app.engine.service import Service
 from app.ui import dialogs, formatting, tasks, widgets
 from app.ui.day_picker import DayPicker
@@ -19,8 +19,6 @@ from app.ui.resync_preview import Preview
 from app.ui.theme import Tone
 
 TYPING_MS = 200
-# A longer gap is only offered, or one hasty click would replace months of BuyerKiosk's closes.
-LONGEST_UNASKED = 31
 
 
 def presets(today: date) -> dict[str, tuple[date, date]]:
@@ -45,16 +43,6 @@ class ResyncDialog(dialogs.Dialog):
         self._typing = widgets.single_shot_timer(self, TYPING_MS, self._read)
         self._choices: dict[QPushButton, tuple[date, date]] = {}
         quick = [self._choice(name, span) for name, span in presets(today).items()]
-        gaps = [i for i in service.overview().attention if i.problem.cause is Cause.SUSPECTED_GAP]
-        offers = [
-            widgets.row(
-                widgets.label("May be missing:", Tone.WARN, wrap=False),
-                self._choice(span_text(*span), span, gap.types),
-                None,
-            )
-            for gap in gaps[:2]
-            for span in [(gap.days[0], gap.days[-1])]
-        ]
         self.first, self.last = DayPicker("First day", today), DayPicker("Last day", today)
         for picker in (self.first, self.last):
             picker.textChanged.connect(self._changed)
@@ -62,6 +50,7 @@ class ResyncDialog(dialogs.Dialog):
         self.types = {kind: QCheckBox(kind.label) for kind in DataType}
         for kind, box in self.types.items():
             box.setEnabled(kind in sources)
+            box.setChecked(kind in sources)
             box.toggled.connect(self._changed)
         self.preview = Preview(self.types)
         self.warning = widgets.label(tone=Tone.MUTED)
@@ -77,7 +66,7 @@ class ResyncDialog(dialogs.Dialog):
         self.setLayout(
             widgets.column(
                 widgets.heading("Send days to BuyerKiosk again"),
-                widgets.column(widgets.row(*quick), *offers),
+                widgets.row(*quick),
                 dates,
                 self.preview,
                 self.warning,
@@ -86,32 +75,20 @@ class ResyncDialog(dialogs.Dialog):
                 margin=14,
             )
         )
-        if gaps and (gaps[0].days[-1] - gaps[0].days[0]).days < LONGEST_UNASKED:
-            self.choose(gaps[0].days[0], gaps[0].days[-1], gaps[0].types)
-        else:
-            self.choose(*presets(today)["Last 7 days"])
+        self.choose(*presets(today)["Last 7 days"])
         self.send.setFocus()
-        widgets.fit_screen(self, 640, 440 + 38 * len(offers))
+        widgets.fit_screen(self, 640, 440)
 
     @property
     def span(self) -> tuple[date, date]:
         return self.first.day, self.last.day
 
-    def choose(self, first: date, last: date, types: Collection[DataType] = ()) -> None:
-        """With no types, all that are set up."""
-        for kind, box in self.types.items():
-            box.setChecked(box.isEnabled() and (kind in types or not types))
-        self._set_span(first, last)
-
-    def _set_span(self, first: date, last: date) -> None:
+    def choose(self, first: date, last: date) -> None:
         self.first.day, self.last.day = first, last
         self._changed()
 
-    def _choice(
-        self, name: str, span: tuple[date, date], types: Collection[DataType] = ()
-    ) -> QPushButton:
-        act = partial(self.choose, *span, types) if types else partial(self._set_span, *span)
-        button = dialogs.button(name, act)
+    def _choice(self, name: str, span: tuple[date, date]) -> QPushButton:
+        button = dialogs.button(name, partial(self.choose, *span))
         button.setCheckable(True)
         button.setAutoDefault(False)
         self._choices[button] = span
@@ -144,7 +121,10 @@ class ResyncDialog(dialogs.Dialog):
             return
         warnings = ["Nothing is counted twice: BuyerKiosk updates the lines that it has."]
         if DataType.DAILY_CLOSE in self._kinds:
-            warnings.append("A daily close replaces the one that BuyerKiosk has for that day.")
+            warnings.append(
+                "A daily close replaces the one that BuyerKiosk has for that day, and blanks any "
+                "figures that this PC's close lacks."
+            )
         if days[-1] == today:
             warnings.append("Today is not over, so it goes now and again when it ends.")
         self.warning.setText(" ".join(warnings))

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QFrame, QGridLayout
 
 from app.core.day_status import matches_close
+from app.core.holds import SERVER_CLOSE_FIELDS
 from app.core.outcomes import Outcome, State
 from app.core.readings import DataType
 from app.core.text import count, day_text, some
@@ -26,6 +27,7 @@ class _Tally:
     states: Counter[State] = field(default_factory=Counter)
     totals: Totals = field(default_factory=Totals)
     trouble: str = ""
+    fewest_fields: int = SERVER_CLOSE_FIELDS
     # For each day that has a close to compare with, whether it matches.
     matches: dict[date, bool] = field(default_factory=dict)
 
@@ -72,6 +74,8 @@ class Preview(QFrame):
             tally.totals += outcome.totals
         if (matches := matches_close(outcome.comparison)) is not None:
             tally.matches[day] = matches
+        if kind is DataType.DAILY_CLOSE and outcome.totals:
+            tally.fewest_fields = min(tally.fewest_fields, outcome.totals.records)
         if outcome.problem and not tally.trouble:
             tally.trouble = f"{day_text(day)}: {outcome.problem.title}"
         if not self._soon.isActive():
@@ -126,7 +130,10 @@ class Preview(QFrame):
             return ["" if self._boxes[kind].isEnabled() else "Not set up", "", "", ""]
         if not tally.states:
             return ["…", "", "", ""]
-        lines = "" if kind is DataType.DAILY_CLOSE else f"{tally.totals.lines:,}"
+        lines = f"{tally.totals.lines:,}"
+        if kind is DataType.DAILY_CLOSE:
+            fields = f"{tally.fewest_fields} of {SERVER_CLOSE_FIELDS} figures"
+            lines = fields if tally.fewest_fields < SERVER_CLOSE_FIELDS else ""
         amount = formatting.amount_text(kind, tally.totals)
         matching = f"{sum(tally.matches.values()):,} of {count(len(tally.matches), 'day')}"
         return [f"{tally.states[State.SENT]:,}", lines, amount, matching if tally.matches else ""]

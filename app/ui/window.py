@@ -15,6 +15,7 @@ from app.ui.activity.page import ActivityPage
 from app.ui.cards.page import AttentionPage
 from app.ui.days.page import DaysPage
 from app.ui.icons import state_icon
+from app.ui.manual_check import ManualCheck
 from app.ui.navigation import Navigation
 from app.ui.support import SupportPage
 from app.ui.theme import Tone
@@ -35,12 +36,13 @@ class Page(Protocol):
 
 
 class MainWindow(QWidget):
-    def __init__(self, service: Service, navigation: Navigation, *, demo: bool) -> None:
+    def __init__(
+        self, service: Service, navigation: Navigation, check: ManualCheck, *, demo: bool
+    ) -> None:
         super().__init__()
         self._service = service
         self.setWindowTitle(f"{widgets.APP_NAME} (demo)" if demo else widgets.APP_NAME)
-        # Whether a check that a person asked for is under way.
-        self.is_checking = False
+        self._check = check
         self._icon = widgets.label()
         self._icon.setFixedSize(_ICON)
         self.headline = widgets.heading(scale=1.5, wrap=False)
@@ -106,11 +108,10 @@ class MainWindow(QWidget):
         set_up = overview.store is not None
         self._icon.setPixmap(state_icon(overview.health).pixmap(_ICON, self.devicePixelRatio()))
         self.headline.setText(formatting.state_text(overview))
-        summary = f"Store {overview.store}  ·  {formatting.last_sent_text(overview, self._service)}"
-        self.summary.setText(summary if set_up else "Nothing is sent until Settings are complete.")
+        widgets.set_text(self.summary, *self._summary(overview))
         tone = Tone.WARN if overview.link is LinkState.DOWN else Tone.MUTED
         widgets.set_text(self.link, overview.link_text if set_up else "", tone)
-        self._working[1].setText("Checking…" if self.is_checking else "Check now")
+        self._working[1].setText("Checking…" if self._check.is_running else "Check now")
         self._pause.setText("Resume" if overview.paused_until else "Pause")
         for button in self._working:
             button.setEnabled(set_up)
@@ -118,6 +119,15 @@ class MainWindow(QWidget):
             self.tabs.setTabEnabled(list(TABS).index(name), set_up)
         number = f" ({len(overview.attention):,})" if overview.attention else ""
         self.tabs.setTabText(list(TABS).index("attention"), TABS["attention"] + number)
+
+    def _summary(self, overview: Overview) -> tuple[str, Tone]:
+        if overview.store is None:
+            return "Nothing is sent until Settings are complete.", Tone.MUTED
+        if found := self._check.recent_result:
+            text = f"Checked at {formatting.time_text(found.at)}. {found.text}"
+            return widgets.shorten(text, 130), Tone.WARN if found.problem else Tone.TEXT
+        last_sent = formatting.last_sent_text(overview, self._service)
+        return f"Store {overview.store}  ·  {last_sent}", Tone.MUTED
 
     def changeEvent(self, event: QEvent) -> None:
         changes = (QEvent.Type.WindowStateChange, QEvent.Type.PaletteChange)

@@ -65,7 +65,8 @@ async def test_check_gives_a_line_for_each_part(shop, program):
     shop.configure(buys=None)
     good = await program("check")
     marks = [line.split()[0] for line in good.out.splitlines()]
-    assert (good.code, marks) == (0, ["ok", "ok", "ok", "ok", "off", "ok", "off", "ok"])
+    assert (good.code, marks) == (0, ["ok", "ok", "ok", "ok", "off", "ok", "ok", "off", "ok"])
+    assert "Matches the register's own totals on" in good.out
     assert f"20 days, {ago(20)} to {ago(1)}" in good.out
     shop.server.api_key = "k" * 60
     bad = await program("check")

@@ -6,11 +6,10 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QMenu, QTableView
 
 from app.core.readings import DataType
-from app.core.text import money, span_text
+from app.core.text import money
 from app.ui.day_picker import DayPicker
 from app.ui.resync import ResyncDialog, presets
-from tests.support.clocks import until
-from tests.ui.world import buttons, practice_world, press, says, shown, words
+from tests.ui.world import press, says, shown, words
 
 
 async def opened(world, **settings):
@@ -85,21 +84,6 @@ async def test_held_and_unreadable_days_are_named_and_left_out_of_the_totals(wor
     await says(dialog, "Buys: 7 days cannot be read now")
     assert "Sales: 1 day would be held back" in words(dialog)
     assert figures(dialog, DataType.SALES)[:2] == ["6", "144"]
-
-
-@pytest.mark.parametrize(("days", "filled_in"), [(20, True), (60, False)])
-async def test_a_suspected_gap_is_filled_in_or_if_long_offered(qtbot, tmp_path, days, filled_in):
-    async with practice_world(tmp_path, days) as world:
-        world.store.seed(world.server.db, set(world.store.open_days) - {world.ago(9)})
-        await world.start()
-        world.menu("Check now")
-        (gap,) = await until(lambda: world.service.overview().attention)
-        span = (gap.days[0], gap.days[-1])
-        world.menu("Resync…")
-        dialog = shown(ResyncDialog)
-        assert dialog.span == (span if filled_in else (world.ago(7), world.ago(1)))
-        press(dialog, span_text(*span))
-        assert dialog.span == span and buttons(dialog)[span_text(*span)].isChecked()
 
 
 @pytest.mark.parametrize("typed", ["12/20/2025", "12/20/25", "dec 20,2025", " 2025-12-20 "])

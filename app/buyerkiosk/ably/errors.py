@@ -30,7 +30,7 @@ def from_code(code: object, *, token: bool) -> Problem:
     if 40130 <= code < 40140:
         return Problem(Cause.ABLY_KEY, "The Ably key has expired or was withdrawn.", remedy)
     if code in (40005, 40400) or 40100 <= code < 40200:
-        title = f"Ably does not accept the token from auth_url ({code})."
+        title = f"Ably does not accept BuyerKiosk's token ({code})."
         return Problem(Cause.ABLY_KEY, title, _TELL) if token else WRONG_KEY
     if 50000 <= code < 60000:
         return Problem(Cause.SERVER, f"Ably has a fault ({code}).", _AGAIN)

@@ -15,7 +15,7 @@ from app.core.errors import Cause, Problem
 
 MAX_REPLY_BYTES = 128 * 1024
 _SERVICE = "BuyerKiosk's token service"
-_CHECK = "Check auth_url in the settings."
+_CHECK = "Check the token address in Settings."
 
 
 async def fetch_token(

@@ -56,10 +56,10 @@ class DailySurveys:
         return found
 
     def _report(self, kind: DataType) -> None:
-        self._status.report(kind, _source_problem(kind, self.latest[kind], self._made_on))
+        self._status.report(kind, source_problem(kind, self.latest[kind], self._made_on))
 
 
-def _source_problem(kind: DataType, survey: Survey, today: date) -> Problem | None:
+def source_problem(kind: DataType, survey: Survey, today: date) -> Problem | None:
     if survey.problems:
         return survey.problems[0]
     newest = max((day for day in survey.days if day <= today), default=None)

@@ -7,21 +7,26 @@ from typing import Any
 
 from app.core.clock import days_between
 from app.core.day_status import DayStatus, Evidence, TypeStatus, Upload
-from app.core.outcomes import TROUBLED, Outcome, State
+from app.core.gaps.evidence import Standing
+from app.core.outcomes import OPEN, TROUBLED, Outcome, State
 from app.core.readings import DataType
 from app.engine.journal.jobs import state_in
 from app.engine.journal.journal_file import JournalFile
+from app.engine.journal.outcome_json import load_outcome
 from app.engine.journal.queries import outcome_of_job
 
 _IN_SPAN = " UNION ".join(
     f"SELECT kind, day FROM {table} kind IN ('sales', 'buys', 'dailyClose')"
     " AND day BETWEEN ?1 AND ?2"
-    for table in ("jobs WHERE latest AND", "sent WHERE")
+    for table in ("jobs WHERE latest AND", "sent WHERE", "standings WHERE")
 )
 # Every day that can have trouble, found without reading the years of days that went well.
 _UNSETTLED = (
     "SELECT kind, day FROM jobs WHERE latest AND day NOT NULL"
     f" AND {state_in({*TROUBLED, State.CANCELLED})}"
+    " UNION SELECT kind, day FROM standings AS s WHERE standing != 'there' AND NOT EXISTS"
+    " (SELECT 1 FROM jobs WHERE latest AND kind = s.kind AND day = s.day"
+    f" AND {state_in({*OPEN, State.SENT})})"
 )
 # A job that was held or failed, and then set aside, keeps its last outcome.
 _WAS_TROUBLED = (
@@ -50,6 +55,17 @@ class DayViews:
                 found[day][kind] = status
         return [DayStatus(day, found[day]) for day in sorted(found)]
 
+    def set_aside(self, first: date, last: date) -> set[tuple[date, DataType]]:
+        """The days that could not go, and that a person chose to leave unsent."""
+        return set(
+            self._file.read(
+                "SELECT day, kind FROM jobs WHERE latest AND state = 'cancelled'"
+                f" AND {_WAS_TROUBLED} AND day BETWEEN ? AND ?",
+                [first.isoformat(), last.isoformat()],
+                lambda day, kind: (date.fromisoformat(day), DataType(kind)),
+            )
+        )
+
     def oldest_sent(self) -> date | None:
         # Asked type by type, the answer comes straight from the table's key.
         query = "SELECT min(day) FROM sent WHERE kind = ? AND state NOT NULL"
@@ -62,26 +78,37 @@ class DayViews:
 
     def _read(self, days: str, values: Sequence[object], *, with_details: bool) -> list[_Row]:
         """`days` is a query for the (kind, day) pairs that are wanted."""
-        details = "jobs.outcome" if with_details else "NULL"
+        details = "jobs.outcome, sent.outcome" if with_details else "NULL, NULL"
         query = f"""
-            SELECT d.day, d.kind, jobs.state, jobs.lacking, {_WAS_TROUBLED},
+            SELECT d.day, d.kind, jobs.state, jobs.lacking, {_WAS_TROUBLED}, standing,
                 sent.state, sent.last_at, {details}
             FROM ({days}) AS d
             LEFT JOIN jobs ON jobs.latest AND jobs.kind = d.kind AND jobs.day = d.day
-            LEFT JOIN sent ON sent.kind = d.kind AND sent.day = d.day"""
+            LEFT JOIN sent ON sent.kind = d.kind AND sent.day = d.day
+            LEFT JOIN standings ON standings.kind = d.kind AND standings.day = d.day"""
         return self._file.read(query, values, _decode)
 
 
 def _decode(*row: Any) -> _Row:
-    day, kind, state, lacking, was_troubled, sent_state, sent_at, outcome_text = row
-    outcome: Outcome | None = outcome_of_job(state, outcome_text) if state else None
-    upload = Upload(sent_state == State.SENT, float(sent_at)) if sent_state else None
-    evidence = Evidence.NONE
-    if lacking:
-        evidence = Evidence.MISSING
-    elif was_troubled:
-        evidence = Evidence.SUSPECTED
+    day, kind, state, lacking, was_troubled, standing, sent_state, sent_at, tried, sent = row
+    outcome = outcome_of_job(state, tried) if state else None
+    upload = None
+    if sent_state:
+        accepted = load_outcome(sent) if sent else Outcome(State(sent_state))
+        whole = sent_state == State.SENT
+        upload = Upload(whole, float(sent_at), accepted.totals, accepted.comparison)
+    # `lacking` says that the server lacked the day when it was asked for.
+    lacked = bool(lacking) and state != State.WITHDRAWN
+    evidence = _evidence(Standing(standing) if standing else None, lacked, bool(was_troubled))
     return date.fromisoformat(day), DataType(kind), TypeStatus(outcome, upload, evidence)
+
+
+def _evidence(standing: Standing | None, lacked: bool, was_troubled: bool) -> Evidence:
+    if standing is Standing.THERE:
+        return Evidence.PRESENT
+    if standing is Standing.MISSING or lacked:
+        return Evidence.MISSING
+    return Evidence.SUSPECTED if standing is Standing.MAYBE or was_troubled else Evidence.NONE
 
 
 def _by_day(rows: list[_Row], days: Iterable[date], types: Collection[DataType]) -> list[DayStatus]:

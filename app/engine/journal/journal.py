@@ -4,18 +4,23 @@ Nothing in this package is async, and `together` takes a plain function, so no `
 inside a transaction.
 """
 
+import contextlib
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
 from app.core.clock import Clock
+from app.core.errors import Problem
 from app.engine.journal.day_queries import DayViews
 from app.engine.journal.gap_records import GapRecords
 from app.engine.journal.jobs import Jobs
-from app.engine.journal.journal_file import JournalFile
+from app.engine.journal.journal_file import DISK_FULL, JournalFile
 from app.engine.journal.queries import Views
 from app.engine.journal.requests import Requests
 from app.engine.journal.saved_values import SavedValues
 from app.engine.journal.sent_days import SentDays
+
+_LEAST_FREE_BYTES = 256 * 1024
 
 
 class Journal:
@@ -48,6 +53,13 @@ class Journal:
     def check_structure(self) -> None:
         """Sets a damaged journal aside, and raises. Damage inside a value shows when it is read."""
         self._file.check_structure()
+
+    def full_disk(self) -> Problem | None:
+        """An engine in another process cannot write this fault down, so the disk is asked."""
+        with contextlib.suppress(OSError):
+            if shutil.disk_usage(self.path.parent).free < _LEAST_FREE_BYTES:
+                return DISK_FULL
+        return None
 
     def was_damaged(self) -> bool:
         """Whether an earlier journal was set aside, and nobody has acknowledged that."""

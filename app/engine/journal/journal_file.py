@@ -16,6 +16,7 @@ from app.engine.journal.schema import is_sound, migrate
 log = logging.getLogger(__name__)
 
 _T = TypeVar("_T")
+DISK_FULL = Problem(Cause.JOURNAL, "The disk is full.", "Free some space. Sending then goes on.")
 FLUSH_EVERY = 200
 # What SQLite says when a damaged name or definition makes a good statement fail.
 _ODD_STRUCTURE = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_CONSTRAINT, sqlite3.SQLITE_MISMATCH)
@@ -158,7 +159,7 @@ class JournalFile:
             if _is_damage(error) or (_code(error) in _ODD_STRUCTURE and not self._is_sound()):
                 raise self._damaged() from error
             if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
-                title, remedy = "The disk is full.", "Free some space. Sending then goes on."
+                raise JournalError(DISK_FULL) from error
             raise JournalError(Problem(Cause.JOURNAL, title, remedy)) from error
 
 

@@ -10,10 +10,11 @@ from app.core.errors import Cause, Problem
 from app.core.outcomes import State
 from app.core.questions import Question
 from app.core.readings import BadLine, DataType
-from app.core.text import count, span_text
+from app.core.text import count, day_text, span_text
 from app.engine.catchup.findings import UNUSABLE_ANSWERS, all_days, unproved_days
 from app.engine.catchup.forecast import DaysByType
 from app.engine.journal.journal import Journal
+from app.engine.journal.queries import JobView
 from app.engine.status import gap_reports
 from app.engine.status.live import Live
 
@@ -46,16 +47,17 @@ _ACTIONS = {
     Cause.UNREADABLE: (Action.RETRY, Action.SETTINGS),
     Cause.EXPORTS_STOPPED: (Action.RETRY, Action.SETTINGS),
     Cause.BAD_LINES: (Action.SEND_VALID,),
-    Cause.QUESTION: (),
     Cause.DIFFERS_FROM_CLOSE: (Action.RETRY, Action.SEND_ANYWAY),
     Cause.PART_OF_DAY: (Action.RETRY, Action.SEND_ANYWAY),
     Cause.ZEROS_LOST: (Action.RETRY, Action.SEND_ANYWAY),
-    Cause.READ_DIFFERENTLY: (Action.SETTINGS, Action.SEND_ANYWAY),
     Cause.CODES_GONE: (Action.SEND_ANYWAY,),
     Cause.FIELDS_GONE: (Action.SEND_ANYWAY,),
     Cause.UNCONFIRMED_MAPPING: (Action.SETTINGS, Action.CONFIRM),
     Cause.UNCONFIRMED_BOUNDARY: (Action.CONFIRM, Action.RETRY),
 }
+# Titles for an item whose days each have a reason of their own.
+_SEVERAL = {Cause.DIFFERS_FROM_CLOSE: "These days do not match the register's close."}
+_SEVERAL_REASONS = "These days could not be sent."
 OFFLINE = frozenset({Cause.NETWORK, Cause.SERVER, Cause.PORTAL, Cause.CERTIFICATE})
 _PASSING = OFFLINE | {Cause.UNREADABLE, Cause.STILL_WRITING}
 # These stop every type alike, so they are told once.
@@ -135,6 +137,9 @@ def _link_problem(problem: Problem, live: Live) -> Problem:
 def _jobs(journal: Journal, now: float, awake: float) -> Iterator[Attention]:
     for (kind, state, cause), group in groupby(journal.views.stuck_jobs(), lambda row: row[:3]):
         *_, days, jobs, times, digests = zip(*group, strict=True)
+        if cause is Cause.QUESTION:
+            # Each question gets an item of its own, from `question_items`.
+            continue
         shown = [view for job in jobs[:_SHOWN_DAYS] if (view := journal.views.job(job))]
         problem = shown[0].outcome.problem if shown else None
         if problem is None:
@@ -145,11 +150,16 @@ def _jobs(journal: Journal, now: float, awake: float) -> Iterator[Attention]:
             continue
         dates = tuple(day for day in days if day)
         when = f" for {span_text(dates[0], dates[-1])}" if dates else ""
+        details: tuple[str, ...] = ()
         if len(dates) > 1:
             when = f" for {count(len(dates), 'day')}, {span_text(dates[0], dates[-1])}"
             if problem.cause is Cause.BAD_LINES:
                 sent = "only the valid lines were" if state == State.PARTIAL else "nothing was"
                 problem = replace(problem, title=f"Some lines cannot be sent, so {sent} sent.")
+            elif state is not State.WAITING:
+                details = _reason_for_each_day(shown, len(jobs))
+                if details:
+                    problem = replace(problem, title=_SEVERAL.get(problem.cause, _SEVERAL_REASONS))
         spent = {Action.SEND_VALID} if state == State.PARTIAL else set()
         yield replace(
             item,
@@ -160,8 +170,24 @@ def _jobs(journal: Journal, now: float, awake: float) -> Iterator[Attention]:
             types=(shown[0].kind,) if shown[0].kind else (),
             days=dates,
             digests=digests,
-            bad=tuple(dict.fromkeys(line for job in shown for line in job.outcome.bad)),
+            details=details,
+            bad=tuple(
+                dict.fromkeys(
+                    line for job in shown for line in job.outcome.bad if not line.question
+                )
+            ),
         )
+
+
+def _reason_for_each_day(shown: list[JobView], total: int) -> tuple[str, ...]:
+    """Empty if the days all have the same reason."""
+    reasons = {
+        job.day: job.outcome.problem.title for job in shown if job.day and job.outcome.problem
+    }
+    if len(set(reasons.values())) < 2:
+        return ()
+    more = [f"And {count(total - len(shown), 'more day')}."] if total > len(shown) else []
+    return (*(f"{day_text(day)}: {title}" for day, title in reasons.items()), *more)
 
 
 def _gaps(journal: Journal) -> Iterator[Attention]:

@@ -1,40 +1,24 @@
 """Tests of the settings, keys, server, Ably, monitor and sources, for whoever sets up."""
 
 import contextlib
-from collections.abc import AsyncGenerator, Iterator
-from dataclasses import dataclass
+from collections.abc import AsyncGenerator
 from functools import partial
 
 from app.buyerkiosk.client import NO_KEY, Client
+from app.core.clock import Clock
 from app.core.errors import AppError, Cause, Problem, ServerError
-from app.core.readings import DataType, Survey
+from app.core.readings import DataType
 from app.core.settings import Settings
-from app.core.text import count, plain
 from app.engine.active_settings import ActiveSettings
 from app.engine.status import gap_reports
 from app.engine.status.monitor import try_monitor
+from app.engine.status.source_checks import check_source, recent_days
+from app.engine.status.verdict import Verdict
 from app.engine.store_clock import clock_problem
 from app.system.config import password_problem
 from app.system.home import Home
 from app.system.keys import Key, Keys
 from app.system.threads import in_thread
-
-
-@dataclass(frozen=True, slots=True)
-class Verdict:
-    name: str
-    detail: str = ""
-    problem: Problem | None = None
-    # Left out by choice, which is no failure.
-    off: bool = False
-
-    @property
-    def text(self) -> str:
-        return str(self.problem or self.detail)
-
-    def __str__(self) -> str:
-        mark = "FAIL" if self.problem else "off " if self.off else "ok  "
-        return f"{mark}  {self.name}: {self.text}"
 
 
 async def check_server(settings: Settings, api_key: str | None) -> Verdict:
@@ -51,7 +35,7 @@ async def check_server(settings: Settings, api_key: str | None) -> Verdict:
 
 async def check_ably(settings: Settings, ably_key: str | None, api_key: str | None) -> Verdict:
     if not ably_key and not settings.ably.auth_url:
-        detail = "There is no Ably key or auth_url. Automatic catch-up and resync still work."
+        detail = "There is no Ably key or token address. Automatic catch-up and resync still work."
         return Verdict("Live requests", detail, off=True)
     from app.buyerkiosk.ably.listener import try_ably
 
@@ -67,7 +51,7 @@ async def check_monitor(settings: Settings, ping_url: str | None) -> Verdict:
 
 
 async def check_all(
-    active: ActiveSettings, home: Home, keys: Keys
+    active: ActiveSettings, home: Home, keys: Keys, clock: Clock
 ) -> AsyncGenerator[Verdict, None]:
     try:
         data, journal = active.require()
@@ -79,10 +63,13 @@ async def check_all(
     detail = f"{home.config} is for {settings.store}, in the time zone {data.zone}."
     yield Verdict("Settings", detail, password_problem(settings) if data.sources else none)
 
-    read_backs = []
+    today = clock.today(data.zone)
+    recent = recent_days(today)
+    read_backs, set_aside = [], set()
     try:
         journal.views.unfinished()
         read_backs = [Verdict(*seen) for seen in gap_reports.read_backs(journal)]
+        set_aside = journal.days.set_aside(recent[0], recent[-1])
     except AppError as error:
         yield Verdict("Journal", problem=error.problem)
 
@@ -105,25 +92,6 @@ async def check_all(
 
     surveys = await data.surveys()
     for kind in DataType:
-        for verdict in _source(kind, surveys.get(kind)):
+        days = [day for day in recent if (day, kind) not in set_aside]
+        async for verdict in check_source(data, kind, surveys.get(kind), today, days):
             yield verdict
-    if (closes := surveys.get(DataType.DAILY_CLOSE)) and closes.days:
-        for problem in await data.absent_close_figures(closes.days):
-            yield Verdict(DataType.DAILY_CLOSE.label, problem=problem)
-
-
-def _source(kind: DataType, survey: Survey | None) -> Iterator[Verdict]:
-    if survey is None:
-        yield Verdict(kind.label, "No source is set up.", off=True)
-        return
-    for problem in survey.problems[:10]:
-        yield Verdict(kind.label, problem=problem)
-    if days := survey.days:
-        names = ", ".join(
-            plain(ours if ours == theirs else f"{ours} = {theirs}")
-            for ours, theirs in survey.mapping.items()
-        )
-        yield Verdict(kind.label, f"{count(len(days), 'day')}, {min(days)} to {max(days)}. {names}")
-    elif not survey.problems:
-        title = "The source can be read, but holds no days."
-        yield Verdict(kind.label, problem=Problem(Cause.MAPPING, title, "Check its path or query."))

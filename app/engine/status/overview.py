@@ -10,9 +10,11 @@ from app.core.link import LinkState
 from app.core.outcomes import State
 from app.core.settings import Settings
 from app.core.text import count
+from app.engine.catchup.findings import LAST_CHECK
 from app.engine.journal.journal import Journal
 from app.engine.status.attention import OFFLINE, Attention
 from app.engine.status.live import Live
+from app.engine.status.questions import question_items
 from app.engine.status.sent_day_flags import flag_items
 
 # BuyerKiosk asks for nothing older, so an older missing day no longer counts against the store.
@@ -95,18 +97,25 @@ def overview_of(
     journal: Journal, live: Live, settings: Settings, today: date, attention: Sequence[Attention]
 ) -> Overview:
     troubled = journal.days.troubled(settings.sources)
+    items = [*attention, *question_items(journal), *flag_items(journal)]
+    last_check = journal.saved.get(LAST_CHECK)
+    # An engine that only serves one command never checks, so any earlier check will do.
+    since = live.awake_since if live.resident else 0
+    checked = last_check is not None and last_check.at >= since
+    flagged = {day for item in items if item.about_sent_days for day in item.days}
     return Overview(
         settings.store,
-        sorted([*attention, *flag_items(journal)], key=lambda item: not item.urgent),
+        sorted(items, key=lambda item: (not item.urgent, not item.question)),
         live.link.state,
         live.paused_until,
         journal.views.unfinished(),
         journal.views.last_success(),
         last_day_sent=journal.views.last_day_sent(),
         waiting_since=journal.views.waiting_since(),
+        checking=settings.auto_catchup and not checked,
         days_to_go=journal.days.count_to_go(),
         days_not_sent=sum(
             status.presence in INCOMPLETE and status.day >= today - _COUNTED for status in troubled
         ),
-        troubled_days=[status.day for status in troubled],
+        troubled_days=sorted(flagged.union(status.day for status in troubled)),
     )

@@ -12,8 +12,8 @@ from app.core.errors import AppError, SettingsError
 from app.core.totals import Totals
 from app.engine.active_settings import Store
 from app.engine.journal.queries import JobView
-from app.engine.status.diagnostics import Verdict
 from app.engine.status.overview import Overview
+from app.engine.status.verdict import Verdict
 from app.system.home import Home
 from app.system.logs import scrub
 from app.system.threads import in_thread

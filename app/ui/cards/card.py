@@ -17,6 +17,7 @@ from app.ui.text_table import TextTable
 from app.ui.theme import Tone
 
 MOST_ROWS = 4
+MOST_DETAILS = 12
 
 
 class Card(QFrame):
@@ -27,7 +28,8 @@ class Card(QFrame):
         self._navigation = navigation
         self.setProperty("card", True)
         self.setProperty("urgent", item.urgent)
-        self.title = widgets.heading(scale=1.15)
+        self.heading = widgets.heading(scale=1)
+        self.title = widgets.heading(scale=1.2)
         self.body = widgets.label(selectable=True)
         self._rows = TextTable(("Item", "Description", "Amount", "Where"), right_aligned={2})
         self._details = widgets.label(selectable=True)
@@ -47,7 +49,13 @@ class Card(QFrame):
             for position, action in enumerate(item.actions)
         }
         text = widgets.column(
-            self.title, self.body, self._details, self._rows, self._more_rows, self._help, spacing=6
+            widgets.column(self.heading, self.title, spacing=2),
+            self.body,
+            self._details,
+            self._rows,
+            self._more_rows,
+            self._help,
+            spacing=6,
         )
         buttons = widgets.row(*answers, *self.buttons.values(), None)
         self.setLayout(widgets.column(text, buttons, spacing=10, margin=14))
@@ -60,15 +68,15 @@ class Card(QFrame):
 
     def show_item(self, item: Attention) -> None:
         self.item = item
-        title, body = wording.title_and_body(item)
-        self.title.setText(widgets.breakable(title))
-        self.body.setText(widgets.breakable(body))
+        widgets.set_text(self.heading, item.heading, Tone.BAD if item.urgent else Tone.MUTED)
+        self.title.setText(widgets.breakable(item.problem.title))
+        self.body.setText(widgets.breakable(formatting.remedy_text(item.problem)))
         self._rows.show_rows([_row(line) for line in item.bad[:MOST_ROWS]])
-        self._details.setText("\n".join(item.details))
+        self._details.setText("\n".join(_shortened(item.details)))
         more = len(item.bad) > MOST_ROWS
         self._more_rows.setText("There are more. Each day lists its own." if more else "")
         self._help.setText(wording.help_text(item, formatting.contact(self._service.settings)))
-        for label in (self.body, self._details, self._more_rows, self._help):
+        for label in (self.heading, self.body, self._details, self._more_rows, self._help):
             label.setVisible(bool(label.text()))
 
     def _show_effect(self, answer: Answer) -> None:
@@ -84,7 +92,7 @@ class Card(QFrame):
         elif action is Action.SETTINGS:
             navigation.open_settings(next(iter(item.types), None))
         elif action is Action.RESYNC:
-            navigation.open_resync((item.days[0], item.days[-1]) if item.days else None, item.types)
+            navigation.open_resync()
         elif confirmation := wording.confirmation(item, action):
             yes = wording.label(item, action)
             dialogs.confirm(self.window(), *confirmation, yes, act, no="Go back")
@@ -98,11 +106,15 @@ def _answers(item: Attention) -> tuple[Answer, ...]:
     return item.question.answers if item.question else ()
 
 
+def _shortened(details: tuple[str, ...]) -> list[str]:
+    left_out = len(details) - MOST_DETAILS
+    return [*details[:MOST_DETAILS], *([f"And {left_out:,} more."] if left_out > 0 else [])]
+
+
 def _row(line: BadLine) -> list[str]:
-    where = f"{line.file}, row {line.row}" if line.question else str(line)
     return [
         widgets.shorten(plain(line.code), 24),
         widgets.shorten(plain(line.description), 32),
         "" if line.amount is None else money(line.amount),
-        plain(where, 300),
+        plain(formatting.bad_line_text(line), 300),
     ]

@@ -2,7 +2,7 @@
 
 from app.core.errors import Cause
 from app.engine.service import Action, Attention
-from app.ui import formatting
+from app.ui.widgets import shorten
 
 LABELS = {
     Action.API_KEY: "Enter a new API key",
@@ -21,7 +21,6 @@ LABELS = {
 _LABELS_BY_CAUSE = {
     (Cause.MISSING_EXPORT, Action.CANCEL): "It will never come",
     (Cause.READ_DIFFERENTLY, Action.SEND_ANYWAY): "Send the new figures",
-    (Cause.READ_DIFFERENTLY, Action.CANCEL): "Keep what was sent",
     (Cause.READ_DIFFERENTLY, Action.DISMISS): "Keep what was sent",
     (Cause.DIFFERS_FROM_CLOSE, Action.DISMISS): "Keep what was sent",
     (Cause.UNCONFIRMED_MAPPING, Action.CONFIRM): "Replace them",
@@ -74,12 +73,8 @@ def is_recommended(item: Attention, action: Action) -> bool:
     return item.urgent and action not in _NEVER_RECOMMENDED and not _is_for_support(item)
 
 
-def title_and_body(item: Attention) -> tuple[str, str]:
-    if item.question:
-        return item.problem.title, f"{item.heading} until this is answered."
-    if item.heading:
-        return item.heading, formatting.problem_text(item.problem)
-    return item.problem.title, formatting.remedy_text(item.problem)
+def summary(item: Attention) -> str:
+    return "\n".join(filter(None, [item.heading, shorten(item.problem.title, 180)]))
 
 
 def help_text(item: Attention, contact: str) -> str:
@@ -95,7 +90,7 @@ def confirmation(item: Attention, action: Action) -> tuple[str, str] | None:
     if action not in _WARNINGS:
         return None
     title = "Leave this unsent?" if action is Action.CANCEL else "Send this now?"
-    return title, "\n\n".join(filter(None, [item.heading, item.problem.title, _WARNINGS[action]]))
+    return title, "\n\n".join(filter(None, [summary(item), _WARNINGS[action]]))
 
 
 def _is_for_support(item: Attention) -> bool:

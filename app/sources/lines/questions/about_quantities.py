@@ -83,7 +83,7 @@ def _sign_question(table: LineColumns) -> Asked:
         Answer(label, (wording.set_mark(table, place, ANY_NEGATIVE, mark), others))
         for mark, label in labels.items()
     )
-    statement = "have a negative quantity, but come to a positive amount"
+    statement = "have a negative quantity but a positive amount"
     question = Question(Topic.TWO_MINUS_SIGNS, header, statement, "Are these returns?", answers)
     return Asked(question, reason)
 
