@@ -1,15 +1,17 @@
 import pytest
 
 from app.core.outcomes import State
+from app.core.text import day_text
 from app.engine.status.attention import Action
 from app.system.config import load_settings
 from app.system.keys import Key
+from app.ui import dialogs
 from app.ui.cards import wording
 from app.ui.setup.settings import SettingsDialog
 from app.ui.setup.wizard import SetupWizard
 from tests.support.clocks import until
 from tests.ui.setup import driver
-from tests.ui.world import answer, appears, buttons, drawn, press, says, shown, words
+from tests.ui.world import answer, appears, buttons, click_day, drawn, press, says, shown, words
 
 
 async def held(world, *codes, **settings):
@@ -100,14 +102,46 @@ async def test_a_missing_key_is_said_plainly_and_a_first_one_goes_through_the_wi
     assert dialog.page is dialog.store and dialog.store.store.text() == world.server.store
 
 
-async def test_a_suspected_gap_can_be_dismissed(world):
+async def maybe_missing(world):
     world.store.seed(world.server.db, set(world.store.open_days) - {world.ago(9)})
     await world.start()
-    world.menu("Check now")
     page = world.page("attention")
-    await says(page, "Some days may be missing")
+    press(page.window(), "Check now")
+    await says(page, "may be missing")
+    await says(page.window(), "Checked at")
+    return page
+
+
+async def test_days_that_may_be_missing_are_sent_after_a_warning(world):
+    page = await maybe_missing(world)
+    press(page, "Send these days")
+    assert "replaces what BuyerKiosk has" in words(shown(dialogs.Notice))
+    answer("Send these days")
+    await says(page.window(), "Up to date")
+    assert world.store.differences(world.server.db) == []
+
+
+async def test_days_that_may_be_missing_stay_in_view_when_set_aside(world):
+    page = await maybe_missing(world)
     press(page, "Set aside")
     await says(page, "Nothing needs attention")
+    await says(page.window(), "days not sent")
+    cell = await click_day(world.page("days"), world.ago(9))
+    assert "May be missing" in cell.text()
+
+
+async def test_each_day_that_differs_from_its_close_shows_its_own_figures(world):
+    for ago in (2, 3):
+        file = world.sales_file(ago)
+        file.write_text("".join(file.read_text().splitlines(keepends=True)[:5]))
+    await world.start()
+    await world.settled(await world.ask(3, 2, "sales"))
+    page = world.page("attention")
+    for ago in (2, 3):
+        assert f"{day_text(world.ago(ago))}: The lines come to $" in words(page)
+    press(page, "Send anyway")
+    answer("Send anyway")
+    await until(lambda: len(world.server.db.days("sales")) == 2)
 
 
 async def test_a_damaged_journal_is_set_aside_and_said(world):

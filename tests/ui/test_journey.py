@@ -2,7 +2,7 @@ from app.ui.resync import ResyncDialog
 from app.ui.setup.wizard import SetupWizard
 from tests.support.clocks import until
 from tests.ui.setup.driver import complete_wizard
-from tests.ui.world import appears, press, says, shown, words
+from tests.ui.world import answer, appears, press, says, shown, words
 
 
 async def test_a_store_goes_from_first_run_to_a_server_that_has_every_day(world):
@@ -29,13 +29,9 @@ async def test_a_store_goes_from_first_run_to_a_server_that_has_every_day(world)
     press(window, "Check now")
     await until(lambda: "Needs attention" in world.icon.toolTip())
     attention = world.page("attention")
-    await says(attention, "Some days may be missing")
-    press(attention, "Resync…")
-    dialog = shown(ResyncDialog)
-    first, last = dialog.span
-    assert first <= hole[0] and hole[-1] <= last
-    await says(dialog, "Ready to send.")
-    press(dialog, "Send")
+    await says(attention, "may be missing")
+    press(attention, "Send these days")
+    answer("Send these days")
     await says(window, "Up to date")
     assert store.differences(server.db) == []
 
@@ -60,7 +56,6 @@ async def test_a_store_goes_from_first_run_to_a_server_that_has_every_day(world)
     assert store.differences(server.db) == []
     assert [title for title, _ in world.icon.messages] == [
         "POS Catchup needs attention",
-        "Resync finished",
         "POS Catchup needs attention",
         "Resync finished",
     ]

@@ -45,6 +45,8 @@ async def test_the_preview_gives_days_lines_and_totals_and_sends_nothing(world):
     press(dialog, "Last 30 days")
     await says(dialog, "Days with no data on this PC are left out")
     assert figures(dialog, DataType.BUYS)[:2] == ["20", "240"]
+    assert figures(dialog, DataType.SALES)[3] == "20 of 20 days"
+    assert figures(dialog, DataType.DAILY_CLOSE)[1].endswith(" of 113 figures")
     assert not world.server.posts
 
 
@@ -66,6 +68,7 @@ async def test_what_cannot_be_sent_is_explained(world):
     assert figures(dialog, DataType.BUYS)[0] == "Not set up"
     press(dialog, "Sales")
     assert "Check at least one" in words(dialog) and not dialog.send.isEnabled()
+    press(dialog, "Sales")
     dialog.choose(world.ago(1), world.ago(2))
     assert "before the first" in words(dialog) and not dialog.send.isEnabled()
     dialog.choose(world.ago(4000), world.ago(2))

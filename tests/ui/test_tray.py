@@ -1,3 +1,4 @@
+import re
 from itertools import combinations
 
 import pytest
@@ -154,6 +155,19 @@ async def test_stalled_work_changes_the_icon_and_is_announced_once_it_has_lasted
         world.controller.refresh()
     assert "Needs attention" in world.icon.toolTip()
     assert len(world.icon.messages) == 1
+
+
+async def test_it_is_not_up_to_date_until_the_first_check_has_sent_what_it_found(world):
+    world.server.faults.hold("sales")
+    await world.start(auto_catchup=True)
+    assert world.service.overview().headline == "Checking"
+    world.menu("Check now")
+    await until(lambda: world.icon.messages)
+    [(title, body)] = world.icon.messages
+    assert title == "Checked with BuyerKiosk" and re.fullmatch(r"Found (19|20) days to send.", body)
+    await until(lambda: re.search("Sending, (19|20) days to go", world.icon.toolTip()))
+    world.server.faults.release()
+    await shows(world, Health.UP_TO_DATE)
 
 
 async def test_exports_that_stopped_change_the_icon(world):
