@@ -36,7 +36,7 @@ def ranked_amounts(
     # A discount is not taken off by our own arithmetic where a column shows a different result.
     shown = [a for a in whole if not any(_contradicts(other, a) for other in whole)] or whole
     least = min(totals[amount] for amount in shown)
-    lowest = [a for a in shown if near(totals[a], least, 0.01 + least / 2000)]
+    lowest = [a for a in shown if near(totals[a], least, 0.01 + abs(least) / 2000)]
     lowest.sort(key=_preference)
     gross = max(whole, key=lambda amount: sum(amount.gross)).gross
     explained = tuple(

@@ -17,7 +17,7 @@ NOT_GOODS = re.compile(
     r"|round ?up|deposit|layaway|shipping|postage|store credit|on account",
     re.IGNORECASE,
 )
-_MOST_CODES = 25
+_MOST_CODES = 100
 
 
 class Subject(Enum):
@@ -43,6 +43,8 @@ class Choice:
     reverses: bool = False
     # Registers differ on whether such lines are sales, as with gift cards and lines with no code.
     depends_on_register: bool = False
+    # Nothing but exact agreement could show that the rows are not ordinary goods.
+    looks_like_goods: bool = False
 
 
 def code_choices(items: Items, settings: LineSettings) -> list[Choice]:
@@ -59,9 +61,9 @@ def code_choices(items: Items, settings: LineSettings) -> list[Choice]:
     for n, name in enumerate(items.names):
         by_code[code_key(name)].append(n)
     by_code.pop("", None)
-    if "ignore_codes" in settings.model_fields_set:
-        ignored = [by_code[k] for code in settings.ignore_codes if (k := code_key(code)) in by_code]
-        return choices + [Choice(Subject.CODE, items.names[r[0]], r, ("skip",)) for r in ignored]
+    for key in by_code.keys() & map(code_key, settings.ignore_codes):
+        rows = by_code.pop(key)
+        choices.append(Choice(Subject.CODE, items.names[rows[0]], rows, ("skip",)))
 
     described = (items.description or items.code).texts
 
@@ -86,6 +88,7 @@ def code_choices(items: Items, settings: LineSettings) -> list[Choice]:
             ("count", "skip"),
             "It is an item.",
             depends_on_register=is_gift(rows) and bool(items.code.texts[rows[0]]),
+            looks_like_goods=not NOT_GOODS.search(words(rows)),
         )
         for rows in recurring[:_MOST_CODES]
     ]

@@ -76,13 +76,27 @@ def find_fit(
             search = totals.search(amount, total, target)
             if not _is_in_reach(search, start, target):
                 continue
-            meanings = search.best(start, [choice.options for choice in choices])
+            meanings = _best_meanings(search, start, choices)
             fit = Fit(amount, choices, meanings, target, total, search.score(meanings), search.days)
             if fit.is_convincing and (best is None or fit.score > best.score):
                 best = fit
                 if fit.is_perfect:
                     break
     return best and _narrowed(best, totals, amounts, targets)
+
+
+def _best_meanings(search: Search, start: Meanings, choices: Sequence[Choice]) -> Meanings:
+    """Leaving out enough real goods could bring any day close, so they get a stricter test."""
+    usual = search.best(
+        start, [c.options[:1] if c.looks_like_goods else c.options for c in choices]
+    )
+    exact = search.score(usual).exact
+    if exact >= search.days - 1 or not any(choice.looks_like_goods for choice in choices):
+        return usual
+    wider = search.best(start, [choice.options for choice in choices])
+    left_out = sum(c.looks_like_goods and m == "skip" for c, m in zip(choices, wider, strict=True))
+    needed = max(search.days // 2 + 1, exact + 2 * left_out)
+    return wider if search.score(wider).exact >= needed else usual
 
 
 def _readings(amounts: Sequence[Amount], target: Target) -> Iterator[tuple[Amount, Total]]:
@@ -112,7 +126,10 @@ def _narrowed(
     """With the meanings that still stand once every figure of the close has had its say."""
     search = totals.search(fit.amount, fit.total, fit.target)
     meanings = _simplest(search, fit.meanings, fit.choices)
-    standing = [search.as_good(meanings, n, c.options) for n, c in enumerate(fit.choices)]
+    standing = [
+        [meanings[n]] if choice.looks_like_goods else search.as_good(meanings, n, choice.options)
+        for n, choice in enumerate(fit.choices)
+    ]
     for target in targets:
         for total in target.totals if any(len(left) > 1 for left in standing) else ():
             second = totals.search(fit.amount, total, target)

@@ -7,6 +7,7 @@ from app.core.text import some
 from app.sources.lines.marks import ANY_OTHER
 from app.sources.suggest.amount import unit_name
 from app.sources.suggest.choices import Subject
+from app.sources.suggest.decisions import LEFT_OUT
 from app.sources.suggest.draft import Draft
 from app.sources.suggest.item_columns import Items
 from app.sources.suggest.mark_settings import propose_marks
@@ -14,6 +15,7 @@ from app.sources.suggest.reading import ExportReading
 from app.sources.suggest.recent_rows import Column
 
 LineDraft = Draft[LineSettings]
+_NOT_SHOWN = "The closes do not show whether the register counts it as a sale."
 
 
 def propose_reading(
@@ -23,7 +25,7 @@ def propose_reading(
     _propose_amount(draft, reading, found)
     propose_marks(draft, reading)
     _propose_no_code(draft, reading)
-    _propose_codes(draft, reading, items.code)
+    _propose_codes(draft, reading, items)
     settings = draft.settings
     skips_tickets = any("skip_ticket" in marks.values() for marks in settings.marks.values())
     is_needed = skips_tickets or settings.columns.get("ticket_discount")
@@ -52,7 +54,7 @@ def _propose_no_code(draft: LineDraft, reading: ExportReading) -> None:
     left_out = {
         n
         for decision in reading.decisions_about(Subject.MARK)
-        if decision.meaning in ("skip", "skip_ticket")
+        if decision.meaning in LEFT_OUT
         for n in decision.choice.rows
     }
     for decision in reading.decisions_about(Subject.NO_CODE):
@@ -65,16 +67,20 @@ def _propose_no_code(draft: LineDraft, reading: ExportReading) -> None:
             draft.propose(("no_code",), "description", decision.reason)
 
 
-def _propose_codes(draft: LineDraft, reading: ExportReading, codes: Column) -> None:
-    decisions = reading.decisions_about(Subject.CODE)
-    if ignored := [decision for decision in decisions if decision.meaning == "skip"]:
+def _propose_codes(draft: LineDraft, reading: ExportReading, items: Items) -> None:
+    decisions = [d for d in reading.decisions_about(Subject.CODE) if len(d.choice.options) > 1]
+    ignored = [decision for decision in decisions if decision.meaning == "skip"]
+    if ignored and "ignore_codes" not in draft.given.model_fields_set:
         values = [decision.choice.value for decision in ignored]
         why = f"The register does not count {some(values)}. {ignored[0].reason}"
         draft.propose(("ignore_codes",), tuple(values), why)
-    if any(codes.is_called(header) for header in draft.given.marks):
-        return
-    for decision in decisions:
-        if decision.meaning is None:
-            why = "The closes do not show whether the register counts it as a sale."
-            draft.propose(("marks", codes.header, decision.choice.value), "ask", why)
-            draft.propose(("marks", codes.header, ANY_OTHER), "count", "Any other item.")
+        ignored = []
+    # A list that is already set is not added to, but a mark on the code does the same.
+    for decision in (*ignored, *(d for d in decisions if d.meaning is None)):
+        has_code = items.code.texts[decision.choice.rows[0]]
+        column = items.code if has_code else items.description
+        if column and not any(map(column.is_called, draft.given.marks)):
+            why = decision.reason if decision.meaning else _NOT_SHOWN
+            keys = ("marks", column.header)
+            draft.propose((*keys, decision.choice.value), decision.meaning or "ask", why)
+            draft.propose((*keys, ANY_OTHER), "count", "Any other item.")

@@ -45,15 +45,16 @@ def likely_mark_columns(
     named = {items.rows.named(header) for header in settings.marks}
     found = []
     for column in items.rows.columns:
-        words = describe_column(kind, column.header, column.counts)
         if column in named or (
             column in items.spare and mark_column(kind, column.header, column.counts)
         ):
+            words = describe_column(kind, column.header, column.counts)
             found.append(Marked(column, words, is_evident=True))
-        elif column in items.spare and has_one_usual_value(column, words):
+        elif column in items.spare and len(column.counts) <= MOST_VALUES:
+            words = describe_column(kind, column.header, column.counts)
             marked = Marked(column, replace(words, names_a_kind=True))
             says_so = column.says(_KIND_OF_LINE) or _sets_apart(column, negative)
-            if says_so and has_telling_values(marked):
+            if says_so and has_one_usual_value(column, words) and has_telling_values(marked):
                 found.append(marked)
     return found
 
@@ -64,10 +65,12 @@ def other_mark_columns(kind: DataType, items: Items, taken: Collection[Column]) 
     for column in (*items.spare, *filter(None, [items.description])):
         if column in taken or is_payment_method(column.header) or names_origin(column.header):
             continue
+        if not 1 <= len(column.counts) <= _MOST_CATEGORIES:
+            continue
         words = describe_column(kind, column.header, column.counts)
         if has_one_usual_value(column, words):
             found.append(Marked(column, replace(words, names_a_kind=True)))
-        elif 1 <= len(column.counts) <= _MOST_CATEGORIES and not column.is_numeric:
+        elif not column.is_numeric:
             found.append(Marked(column, replace(words, is_descriptive=True)))
     return sorted(found, key=lambda marked: marked.words.is_descriptive)
 
@@ -81,11 +84,10 @@ def has_one_usual_value(column: Column, words: MarkColumn) -> bool:
     ):
         return False
     blank = len(column.cells) - column.counts.total()
-    usual = max(blank, *column.counts.values())
+    commonest = max(column.counts.values())
     # Where only a ticket's first line is marked, the blanks are of the usual kind too.
-    return usual < len(column.cells) and blank + max(column.counts.values()) >= _USUAL_SHARE * len(
-        column.cells
-    )
+    is_usual = blank + commonest >= _USUAL_SHARE * len(column.cells)
+    return is_usual and commonest < len(column.cells)
 
 
 def has_telling_values(marked: Marked) -> bool:

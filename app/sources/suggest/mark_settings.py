@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from app.core.settings import LineSettings
 from app.core.suggestions import MarkValue
 from app.sources.lines.marks import ANY_OTHER, ColumnMarks
+from app.sources.suggest.decisions import Decision
 from app.sources.suggest.draft import Draft
 from app.sources.suggest.mark_columns import Marked
-from app.sources.suggest.reading import Decision, ExportReading
+from app.sources.suggest.reading import ExportReading
 
 
 def propose_marks(draft: Draft[LineSettings], reading: ExportReading) -> None:

@@ -8,7 +8,7 @@ There are too many combinations to try them all. The search starts from the like
 and keeps making the one change, or failing that the two, that bring the totals closest.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import combinations
@@ -21,7 +21,9 @@ from app.core.settings import Mark
 # Leaves room for a register that rounds a few percentage discounts the other way.
 _EXACT = 0.035
 _CLOSE = 0.01
-_MOVES_TO_PAIR = 16
+_STEPS_TO_PAIR = 16
+# A smaller gain than this is only the rounding of floats.
+_WORTHWHILE = 0.01
 
 
 class Total(Enum):
@@ -66,6 +68,15 @@ class Score(NamedTuple):
 
     exact: int
     close: int
+
+
+class _Step(NamedTuple):
+    """Where the search would stand after changing one choice."""
+
+    distance: float
+    choice: int
+    meanings: Meanings
+    excess: list[float]
 
 
 class Search:
@@ -131,33 +142,33 @@ class Search:
         return [abs(amount) <= max(_EXACT, _CLOSE * abs(figure)) for amount, figure in pairs]
 
     def _descend(self, meanings: Meanings, options: Options, short_weight: float) -> Meanings:
-        def distance(excess: Iterator[float] | Daily) -> float:
+        def distance(excess: Daily) -> float:
             # Square roots favor being right on most days over being near on all of them, so a
             # day whose export is incomplete cannot pull the others off.
             return sum([sqrt(x) if x > 0 else short_weight * sqrt(-x) for x in excess])
 
+        def after(meanings: Meanings, excess: Daily, choice: int, meaning: Mark) -> _Step:
+            left = list(map(add, excess, self._effect(meanings, choice, meaning)))
+            return _Step(distance(left), choice, changed(meanings, choice, meaning), left)
+
         excess = self.excess(meanings)
         while any(abs(amount) > _EXACT for amount in excess):
-            to_beat = distance(excess) - 0.01
-            moves = sorted(
-                (distance(map(add, excess, effect)), choice, meaning)
+            now = distance(excess)
+            steps = sorted(
+                step
                 for choice, allowed in enumerate(options)
                 for meaning in allowed
                 if meaning != meanings[choice]
-                and any(effect := self._effect(meanings, choice, meaning))
+                and (step := after(meanings, excess, choice, meaning)).excess != excess
             )
-            if moves and moves[0][0] < to_beat:
-                meanings = changed(meanings, *moves[0][1:])
-            else:
-                pairs = [
-                    changed(changed(meanings, *first[1:]), *second[1:])
-                    for first, second in combinations(moves[:_MOVES_TO_PAIR], 2)
-                ]
-                best = min(pairs, key=lambda pair: distance(self.excess(pair)), default=meanings)
-                if distance(self.excess(best)) >= to_beat:
-                    break
-                meanings = best
-            excess = self.excess(meanings)
+            if steps and steps[0].distance > now - _WORTHWHILE:
+                steps = sorted(
+                    after(first.meanings, first.excess, then.choice, then.meanings[then.choice])
+                    for first, then in combinations(steps[:_STEPS_TO_PAIR], 2)
+                )
+            if not steps or steps[0].distance > now - _WORTHWHILE:
+                break
+            _, _, meanings, excess = steps[0]
         return meanings
 
     def _effect(self, meanings: Meanings, choice: int, meaning: Mark) -> list[float]:

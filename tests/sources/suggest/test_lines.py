@@ -68,6 +68,20 @@ def with_closes(root, headers, lines, **figures):
             ["1,A1,10,0,10,0", "2,A2,30,10,40,0"],
             (2, 40),
         ),
+        # Second lines that reverse two sales and a return.
+        (
+            "SKU,Qty,Price,Type",
+            [
+                *("A1,1,10,Sale", "A2,1,5,Sale", "A3,1,7,Sale", "A4,-1,3,Return"),
+                *("A2,-1,5,Void", "A3,-1,7,Void", "A4,1,3,Void"),
+            ],
+            (1, 10),
+        ),
+        (
+            "Order,SKU,Price,Void?",
+            ["1,A1,10,true", "1,A2,5,false", "2,A3,7,true", "2,A4,3,false"],
+            (2, 8),
+        ),
         ("SKU,Price,Variant", ["A1,1,Regular", "A2,2,Regular", "A3,3,Large"], (3, 6)),
     ],
 )
@@ -259,6 +273,15 @@ def test_a_close_that_is_always_a_little_off_still_tells(tmp_path):
     with_closes(tmp_path, "SKU,Description,Price", gift_day, Net=lambda n: 499.3 + n + n % 3)
 
     assert proposed(suggestions(tmp_path)) == {"ignore_codes": ("GC",), "check_against": "Net"}
+
+
+def test_a_list_of_ignored_codes_that_is_set_is_not_added_to(tmp_path):
+    with_closes(tmp_path, "SKU,Description,Price", gift_day, Net=lambda n: 500 + n)
+
+    found = suggestions(tmp_path, sales={"ignore_codes": ["BAG"]})
+
+    assert found.sources[DataType.SALES].settings.ignore_codes == ("BAG",)
+    assert first_day(found) == (1, 500)
 
 
 def test_one_incomplete_day_is_reported_and_changes_nothing(tmp_path):
