@@ -6,6 +6,7 @@ Each command's module is imported only when it is run, since the tray app must s
 import argparse
 import asyncio
 import contextlib
+import gc
 import io
 import logging
 import os
@@ -24,6 +25,9 @@ log = logging.getLogger(__name__)
 def main(argv: Sequence[str] | None = None) -> int:
     # While a thread reads a source, the loop waits this long after each of its many system calls.
     sys.setswitchinterval(0.0002)
+    # Reading makes many short-lived tuples and no cycles. At the usual 700, looking for cycles
+    # takes a sixth of the time.
+    gc.set_threshold(20_000)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace", line_buffering=True)

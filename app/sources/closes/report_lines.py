@@ -104,14 +104,16 @@ def _as_printed(cells: Row, delimiter: str) -> str:
 
 def _may_be_cells(cells: Row) -> bool:
     """Whether the first of several cells is a label alone, with no start of a value in it."""
+    if len(cells) < 2:
+        return False
     first = text(cells[0]).rstrip(":= ")
     pieces = _GAP.split(first)
-    return len(cells) > 1 and "=" not in first and not re.search(r"\d", "".join(pieces[1:]))
+    return "=" not in first and not re.search(r"\d", "".join(pieces[1:]))
 
 
 def _is_plainly_cells(cells: Row, dates: Dates) -> bool:
     """Whether a value has a cell to itself, and the delimiter before it is not inside a number."""
-    if not cells or not _may_be_cells(cells):
+    if not _may_be_cells(cells):
         return False
     for before, cell in pairwise(cells):
         if text(before)[-1:].isdigit():

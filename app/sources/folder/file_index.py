@@ -66,9 +66,14 @@ class FileIndex:
             self._unsaved |= not (grown and grown.checksum and grown.checksum.unconfirmed)
             return IndexedFile(file, grown) if grown else None
 
-    def read(self, file: File, *, alone: bool = False) -> tuple[IndexedFile, ExportFile]:
-        """Reads it whole. Raises ReadError. With `alone` it is the only file, so is no read-me."""
+    def read(self, file: File, *, alone: bool = False) -> tuple[IndexedFile, ExportFile | None]:
+        """Reads it whole, unless another thread just has. Raises ReadError.
+
+        With `alone` it is the only file, so is no read-me.
+        """
         with self._lock:
+            if indexed := self.look_up(file, thorough=True):
+                return indexed, None
             stamp, fault = self._faults.get(file.name, ("", None))
             if fault and stamp == file.stamp:
                 raise fault.with_traceback(None)

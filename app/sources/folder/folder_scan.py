@@ -132,7 +132,8 @@ class FolderScan:
                 self._unread.append(UnreadFile(file, error, last.days if last else frozenset()))
                 continue
             self._add(indexed)
-            on_read(export)
+            if export:
+                on_read(export)
 
     def _last_days_in(self, folder: File) -> frozenset[date]:
         inside = (e for name, e in self._known.items() if f"{name}/".startswith(f"{folder.name}/"))

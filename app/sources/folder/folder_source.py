@@ -46,7 +46,7 @@ class FolderSource:
 
     def read(self, days: Collection[date]) -> Iterator[tuple[date, Reading]]:
         wanted = set(days)
-        self._open_files.release(keeping=wanted)
+        self._open_files.keep_only(wanted)
         try:
             day_reader = self._scan(wanted)
         except SourceError as error:

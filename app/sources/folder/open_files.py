@@ -1,5 +1,6 @@
 """Opens indexed files, and keeps open those whose days are about to be asked for."""
 
+from collections import OrderedDict
 from collections.abc import Set
 from datetime import date
 
@@ -10,11 +11,16 @@ from app.sources.folder.entry import IndexedFile
 from app.sources.folder.export_file import ExportFile
 from app.sources.folder.index_cache import IndexCache
 from app.sources.folder.listing import File
+from app.sources.formats.sheets import SMALL_FILE
 from app.sources.shared_open import open_shared
 from app.sources.tables.layout import Reader
 
 # The most cells to keep in memory for files whose days will be asked for later.
 _MOST_CELLS_KEPT = 400_000
+# A close is read for the day's sales, for its buys and for itself, and is slow to parse. So a
+# year's files of up to this many cells stay open until the source is released.
+_MOST_CELLS_OF_TINY = 300
+_MOST_TINY_KEPT = 400
 # A saved row index is megabytes long, so it is rewritten only once it is this many bytes behind.
 _RESAVE_AFTER = LONGEST_TAIL // 32
 
@@ -25,12 +31,15 @@ class OpenFiles:
         self._settings = settings
         self._cache = cache
         self._kept: dict[str, ExportFile] = {}
+        self._tiny: OrderedDict[str, ExportFile] = OrderedDict()
 
     def scan(self, file: File, *, alone: bool) -> ExportFile:
         """Reads it through. A read-me holds no days, and is an error only if it is `alone`."""
+        self._tiny.pop(file.name, None)
         export = ExportFile(file, self._reader, self._settings)
         try:
             export.scan()
+            self._keep_if_tiny(export)
         except NoTableError:
             if alone:
                 raise
@@ -38,12 +47,14 @@ class OpenFiles:
 
     def open(self, indexed: IndexedFile) -> ExportFile:
         file, entry = indexed
-        if (export := self._kept.get(file.name)) and export.file.stamp == file.stamp:
-            return export
+        for export in (self._kept.get(file.name), self._tiny.get(file.name)):
+            if export and export.file.stamp == file.stamp:
+                return export
         export = ExportFile(file, self._reader, self._settings)
         if not self._restore_row_index(export, entry.base_stamp):
             export.scan()
             self.save_row_index(export, entry.base_stamp)
+            self._keep_if_tiny(export)
         return export
 
     def save_row_index(self, export: ExportFile, base_stamp: str) -> None:
@@ -62,10 +73,21 @@ class OpenFiles:
     def drop(self, name: str) -> None:
         self._kept.pop(name, None)
 
-    def release(self, keeping: Set[date] = frozenset()) -> None:
-        """Closes the files that hold none of these days."""
-        kept = self._kept.copy() if keeping else {}
-        self._kept = {name: export for name, export in kept.items() if keeping & export.days}
+    def keep_only(self, days: Set[date]) -> None:
+        """Closes the files that hold none of these days, unless they are tiny."""
+        kept = self._kept.copy()
+        self._kept = {name: export for name, export in kept.items() if days & export.days}
+
+    def release(self) -> None:
+        self._kept, self._tiny = {}, OrderedDict()
+
+    def _keep_if_tiny(self, export: ExportFile) -> None:
+        # A large file stays on disk, so it has few cells in memory too.
+        if export.file.size <= SMALL_FILE and export.cells_in_memory <= _MOST_CELLS_OF_TINY:
+            tiny = self._tiny
+            tiny[export.file.name] = export
+            if len(tiny) > _MOST_TINY_KEPT:
+                tiny.popitem(last=False)
 
     def _restore_row_index(self, export: ExportFile, base_stamp: str) -> bool:
         """Takes where each day's rows are from the cache, and adds any rows appended since."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from app.core.readings import Line
@@ -40,17 +41,16 @@ def take_line_discounts(day: DayLines, uses_point: Callable[[], bool]) -> dict[i
         return {}
     faults = {}
     counted, called = set(day.counted), day.table.called("discount")
+    kind, field = day.table.kind, day.table.amount_name
     for n, discount in read_discounts(day, place, uses_point).items():
-        if n not in counted or (value := day.lines[n].amount(day.table.kind)) is None:
+        if n not in counted or (value := day.lines[n].amount(kind)) is None:
             continue
         if isinstance(discount, Bad):
             faults[n] = f"{called} {discount.why}"
-        elif is_too_large(discount.of(value), value):
-            faults[n] = f"{called} is more than the line's {day.table.amount_name}"
+        elif is_too_large(off := discount.of(value), value):
+            faults[n] = f"{called} is more than the line's {field}"
         else:
-            day.lines[n] = discounted(
-                day.lines[n], day.table.amount_name, value, discount.of(value)
-            )
+            day.lines[n] = discounted(day.lines[n], field, value, off)
     return faults
 
 
@@ -75,11 +75,9 @@ def _read(
     cell: Any, whole: Decimal | Bad | None, uses_point: Callable[[], bool]
 ) -> Discount | Bad | None:
     """`whole` is the figure that stands for 100%, in a column of rates."""
-    if cell is not cells.UNSAVED and is_nothing(cell):
-        return None
-    if cells.text(cell).endswith("%"):
-        cell, whole = cells.text(cell)[:-1], Decimal(100)
-    size = cells.number(cell)
+    size, has_percent_sign = _as_written(cell)
+    if has_percent_sign:
+        whole = Decimal(100)
     if isinstance(size, Unsure):
         size = cells.settle(size, uses_point())
     if isinstance(size, Bad):
@@ -89,6 +87,16 @@ def _read(
     if isinstance(whole, Bad):
         return whole
     return Discount(abs(size)) if whole is None else Discount(abs(size) / whole, is_rate=True)
+
+
+@lru_cache(maxsize=4096, typed=True)
+def _as_written(cell: Any) -> tuple[Decimal | Unsure | Bad | None, bool]:
+    """Its figure, and whether a percent sign follows."""
+    if cell is not cells.UNSAVED and is_nothing(cell):
+        return None, False
+    if cells.text(cell).endswith("%"):
+        return cells.number(cells.text(cell)[:-1]), True
+    return cells.number(cell), False
 
 
 def _hundred_percent(day: DayLines, place: int) -> Decimal | Bad:

@@ -60,7 +60,9 @@ class LineLayout:
         self.date = self._at.get("date")
         self._table = LineColumns(known.kind, known.settings, headers, self._at)
         self._amounts = {name: self._at[name] for name in AMOUNT_COLUMNS if name in self._at}
-        self._non_data = NonDataRows(headers, self._at, self._amounts, self._is_header)
+        self._non_data = NonDataRows(
+            headers, self._at, self._amounts, self._is_header, parsers.figures
+        )
         self._meaning = LineMeaning(self._table)
 
     @property

@@ -2,15 +2,16 @@
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
+from decimal import Decimal
 from typing import Any
 
 from app.sources.formats.sheets import Row, cell_of
 from app.sources.tables.cells import (
     UNSAVED,
+    Memo,
     code_fault,
     identifier,
     is_footer,
-    is_number,
     is_total,
     names_a_total,
     text,
@@ -39,11 +40,13 @@ class NonDataRows:
         columns: Mapping[str, int],
         amounts: Mapping[str, int],
         is_header: Callable[[Row], bool],
+        figures: Memo[Decimal | None],
     ) -> None:
         self._headers = headers
         self._at = columns
         self._amounts = amounts
         self._is_header = is_header
+        self._figures = figures
 
     def is_record(self, row: Row) -> bool:
         """Whether a row with no readable date is a line."""
@@ -144,7 +147,7 @@ class NonDataRows:
         return is_alone and len(row) == 1
 
     def _numbers(self, row: Row) -> list[bool]:
-        return [is_number(cell_of(row, place)) for place in self._amounts.values()]
+        return [self._figures[cell_of(row, place)] is not None for place in self._amounts.values()]
 
     def _is_unsaved(self, row: Row) -> bool:
         return cell_of(row, self._at["code"]) is UNSAVED

@@ -66,6 +66,22 @@ class OtherAmounts:
             self.agree(total - shipping - included, value, rows) for included in (tax, _ZERO)
         )
 
+    def not_exactly(self, place: int) -> list[int]:
+        """The counted rows whose total is neither their value, nor that plus their tax.
+
+        Nearly every row is one or the other, and this finds the rest far quicker than `shows`.
+        """
+        totals = self._figures[place]
+        rows = [n for n, value in self.values.items() if totals[n] != value]
+        if len(self._taxes) != 1 or self._rate_columns:
+            return rows
+        taxes, values = self._figures[self._taxes[0]], self.values
+        return [
+            n
+            for n in rows
+            if not ((tax := taxes[n]) and tax > 0 < values[n] and totals[n] == values[n] + tax)
+        ]
+
     def has_negative_total(self, n: int) -> bool:
         """Whether a total shows that the line, less any discount, is money going back."""
         value = abs(self.values[n])

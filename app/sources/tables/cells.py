@@ -88,7 +88,8 @@ def texts(cells: Sequence[Any]) -> list[str]:
         joined = "".join(cells)
     except TypeError:
         return list(map(text, cells))
-    return list(map(str.strip if joined.isascii() and joined.isprintable() else text, cells))
+    only_spaces_to_strip = joined.isprintable() and unicodedata.is_normalized("NFC", joined)
+    return list(map(str.strip if only_spaces_to_strip else text, cells))
 
 
 def quoted(cell: Any) -> str:
@@ -127,7 +128,7 @@ def names_a_total(label: str) -> bool:
 
 def is_footer(row: Sequence[Any]) -> bool:
     """Whether it reads like the top or foot of a printed page."""
-    written = "\t".join(filter(None, map(text, row)))
+    written = "\t".join(filter(None, texts(row)))
     return len(written) < 300 and bool(_FOOTER.fullmatch(written))
 
 

@@ -215,8 +215,12 @@ def _split_off_times(cells: list[Any]) -> tuple[list[str], list[str]] | None:
         return None
     if ":" not in joined:
         return None
-    parts = _LINE_END.split(joined + "\n")[:-1]
-    if len(parts) != 3 * len(cells):
+    # A ticket's lines share their time.
+    distinct = list(dict.fromkeys(cells))
+    parts = _LINE_END.split("\n".join(distinct) + "\n")[:-1]
+    if len(parts) != 3 * len(distinct):
         return None
     halves = zip(parts[1::3], parts[2::3], strict=True)
-    return parts[::3], [clock + half if half else clock or "" for clock, half in halves]
+    clocks = [clock + half if half else clock or "" for clock, half in halves]
+    date_of, clock_of = (dict(zip(distinct, part, strict=True)) for part in (parts[::3], clocks))
+    return list(map(date_of.__getitem__, cells)), list(map(clock_of.__getitem__, cells))

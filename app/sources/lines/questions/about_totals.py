@@ -41,9 +41,10 @@ def _differing(day: DayLines, amounts: OtherAmounts, place: int) -> Iterator[int
     may_be_gross = "ticket_discount" in day.table.at or not header_words.is_after_discount(
         day.table.headers[place]
     )
-    for n, value in amounts.values.items():
-        if (total := totals[n]) is None or total == value:
+    for n in amounts.not_exactly(place):
+        if (total := totals[n]) is None:
             continue
+        value = amounts.values[n]
         agrees = amounts.shows(place, n, value)
         if not agrees and may_be_gross and (discount := day.lines[n].discount):
             agrees = abs(value) < abs(total) and (
