@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from app.core.questions import Change
 from app.core.readings import DataType, Sample
 from app.core.text import plain
 from app.ui import widgets
 from app.ui.setup.controls import Choice, More, action, field, line
+from app.ui.setup.source_draft import SourceDraft
 
 _ACROSS = 4
 _LINE = {
@@ -22,7 +24,12 @@ _LINE = {
     "cost": "Cost of one",
     "cost_total": "or cost of the line",
 }
+_DISCOUNTS = {
+    "discount": "Discount to take off",
+    "ticket_discount": "Ticket's discount",
+}
 _IDS = {
+    "ticket": "Ticket number",
     "deptID": "Department",
     "catID": "Category",
     "subCatID": "Subcategory",
@@ -46,7 +53,7 @@ _RARE_CLOSE = {
 }
 # The usual fields, then the rarer ones.
 _FIELDS = {
-    DataType.SALES: (_LINE, {**_IDS, "buyDate": "Date bought"}),
+    DataType.SALES: (_LINE | _DISCOUNTS, {**_IDS, "buyDate": "Date bought"}),
     DataType.BUYS: (_LINE, _IDS),
     DataType.DAILY_CLOSE: (_CLOSE, _RARE_CLOSE),
 }
@@ -55,42 +62,27 @@ _EITHER = ({"price", "price_total"}, {"cost", "cost_total"})
 
 
 class Columns(QWidget):
-    """Only what a person chose goes in `chosen`; the source matches the rest by itself."""
+    """A column that the source matches by itself is shown, but is no setting."""
 
-    edited = Signal()
-
-    def __init__(self, kind: DataType, chosen: Mapping[str, object]) -> None:
+    def __init__(self, source: SourceDraft) -> None:
         super().__init__()
-        self._kind = kind
+        self._source = source
+        kind = self._kind = source.kind
         self._shown = Sample(), False
         self.boxes: dict[str, Choice] = {}
         usual, rare = _FIELDS[kind]
-        self._date_names = [n for n in chosen if n in ("date", _OTHER_NAME_FOR_DATE.get(kind))]
-        self._date_names = self._date_names or ["date"]
-        self.chosen = self._by_our_names({name: str(theirs) for name, theirs in chosen.items()})
-        if kind is not DataType.DAILY_CLOSE:
-            self.chosen = {k: v for k, v in self.chosen.items() if k in usual or k in rare}
         self._usual, self._rare = _grid(), _grid()
         for name, words in usual.items():
             self._add(self._usual, name, words)
         for name, words in rare.items():
             self._add(self._rare, name, words)
-        for name in self.chosen:
-            self._add(self._rare, name, plain(name, 40))
         self.new_name = line("Another BuyerKiosk field", example="taxCollected")
         self.add = action("Add", self._add_named, "Add the field")
         self.reset = action("Match the columns afresh", self._reset)
-        note = "Other numbers go under their own names. Add a field to send one under another."
+        note = "Add a field to send another of the close's figures under that name."
         adding = [field(self.new_name, note, self.add)] if kind is DataType.DAILY_CLOSE else []
         self.more = More("More columns", self._rare, *adding, widgets.row(self.reset, None))
         self.setLayout(widgets.column(self._usual, self.more, spacing=4))
-
-    def values(self) -> dict[str, str]:
-        """The date goes under the name that the settings file has for it."""
-        values = {name: theirs for name, theirs in self.chosen.items() if name != "date"}
-        if "date" in self.chosen:
-            values |= dict.fromkeys(self._date_names, self.chosen["date"])
-        return values
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and self.new_name.hasFocus():
@@ -100,29 +92,33 @@ class Columns(QWidget):
 
     def fill(self, sample: Sample, *, files: bool) -> None:
         self._shown = sample, files
-        matched = {**self._by_our_names(sample.mapping), **self.chosen}
+        chosen = self._by_our_names(self._source.get("columns") or {})
+        for name in chosen:
+            self._add(self._rare, name, plain(name, 40))
+        # A setting may spell a header in another case, or without its section.
+        found = self._by_our_names(sample.mapping)
+        matched = found | {name: theirs and found.get(name, theirs) for name, theirs in chosen.items()}
         headers = [(plain(header, 60), header) for header in sample.headers if header]
         for name, box in self.boxes.items():
-            theirs = matched.get(name, "")
+            theirs = matched.get(name)
             by_name = files and name == "date"
             # With a problem, an unmatched date may be one that is still to be chosen.
             box.setPlaceholderText("From file name" if by_name and not sample.problem else "—")
             options = [("From file name" if by_name else "None", ""), *headers]
             if theirs and theirs not in sample.headers:
-                options.append((f"{plain(theirs, 60)} (not found)", theirs))
-            box.offer(options, theirs)
-            if name not in matched:
-                box.setCurrentIndex(-1)
+                lost = " (not found)" if name not in found else ""
+                options.append((f"{plain(theirs, 60)}{lost}", theirs))
+            box.offer(options, theirs, or_none=True)
 
     def _by_our_names(self, mapping: Mapping[str, str]) -> dict[str, str]:
         other = _OTHER_NAME_FOR_DATE.get(self._kind)
-        return {"date" if name == other else name: theirs for name, theirs in mapping.items()}
+        return {"date" if name == other else name: str(theirs) for name, theirs in mapping.items()}
 
     def _add(self, grid: QGridLayout, name: str, words: str) -> None:
         if name in self.boxes:
             return
         box = Choice(words)
-        box.activated.connect(lambda: self._choose(name))
+        box.picked.connect(lambda: self._choose(name))
         grid.addWidget(field(box), *divmod(grid.count(), _ACROSS))
         self.boxes[name] = box
 
@@ -137,15 +133,21 @@ class Columns(QWidget):
             self.boxes[name].setFocus()
 
     def _choose(self, name: str) -> None:
-        theirs = self.chosen[name] = self.boxes[name].currentData()
+        theirs = self.boxes[name].currentData()
+        names = [name]
+        if name == "date":
+            # The date stays under the name that the settings file has for it.
+            given = self._source.get("columns") or {}
+            names = [n for n in given if n in ("date", _OTHER_NAME_FOR_DATE.get(self._kind))] or names
+        columns = dict.fromkeys(names, theirs)
         for other, box in self.boxes.items():
             if theirs and {name, other} in _EITHER and box.currentData():
-                self.chosen[other] = ""
-        self.edited.emit()
+                columns[other] = ""
+        keys = self._kind.section, "columns"
+        self._source.change([Change((*keys, n), header) for n, header in columns.items()])
 
     def _reset(self) -> None:
-        self.chosen.clear()
-        self.edited.emit()
+        self._source.set("columns", None)
 
 
 def _grid() -> QGridLayout:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from pydantic import TypeAdapter
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import (
     QCheckBox,
@@ -24,7 +24,7 @@ from app.ui import dialogs, widgets
 from app.ui.setup.wording import on_screen
 from app.ui.theme import Tone
 
-_MARKS = {Tone.GOOD: "✓", Tone.BUSY: "…", Tone.WARN: "!", Tone.BAD: "✕"}
+_MARKS = {Tone.GOOD: "✓", Tone.BUSY: "…", Tone.WARN: "!", Tone.BAD: "✕", Tone.MUTED: "·"}
 
 
 def text(words: str = "", tone: Tone = Tone.TEXT) -> QLabel:
@@ -65,6 +65,17 @@ def action(words: str, on_click: Callable[[], object], name: str = "") -> QPushB
     return made
 
 
+def link(words: str, on_click: Callable[[], object], name: str = "") -> QPushButton:
+    """A button that looks like a link, for what most people can pass over."""
+    made = action(words, on_click, name)
+    made.setCursor(Qt.CursorShape.PointingHandCursor)
+    made.setStyleSheet(
+        "QPushButton { background: none; border: 1px solid transparent; padding: 2px;"
+        " color: palette(link); } QPushButton:focus { border-color: palette(link); }"
+    )
+    return made
+
+
 def group(*parts: widgets.Part, spacing: int = 8, indent: int = 0) -> QWidget:
     made = QWidget()
     layout = widgets.column(*parts, spacing=spacing)
@@ -89,6 +100,9 @@ def even(*parts: QWidget) -> QLayout:
 
 
 class Choice(QComboBox):
+    # A person has chosen another entry than the one that was shown.
+    picked = Signal()
+
     def __init__(self, name: str, options: Iterable[tuple[str, Any]] = (), value: Any = None):
         super().__init__()
         self.setAccessibleName(name)
@@ -98,12 +112,23 @@ class Choice(QComboBox):
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Fixed)
         self.setMaxVisibleItems(16)
         self.offer(options, value)
+        self.activated.connect(self._activated)
 
-    def offer(self, options: Iterable[tuple[str, Any]], value: Any) -> None:
+    def offer(
+        self, options: Iterable[tuple[str, Any]], value: Any, *, or_none: bool = False
+    ) -> None:
+        """If `value` is not among them, the first is shown, or with `or_none` the placeholder."""
         self.clear()
         for words, data in options:
             self.addItem(words, data)
-        self.setCurrentIndex(max(self.findData(value), 0))
+        values = [self.itemData(index) for index in range(self.count())]
+        self._shown = values.index(value) if value in values else -1 if or_none else 0
+        self.setCurrentIndex(self._shown)
+
+    def _activated(self, index: int) -> None:
+        if index != self._shown:
+            self._shown = index
+            self.picked.emit()
 
     def showPopup(self) -> None:
         """Long column names often differ only at the end, so the list is as wide as they are."""
@@ -122,11 +147,7 @@ class More(QWidget):
         super().__init__()
         self._words = words
         self._inside = group(*parts, spacing=14)
-        self.toggle = action(words, self._toggled)
-        self.toggle.setStyleSheet(
-            "QPushButton { background: none; border: 1px solid transparent; padding: 3px 2px;"
-            " color: palette(link); } QPushButton:focus { border-color: palette(link); }"
-        )
+        self.toggle = link(words, self._toggled)
         self.setLayout(widgets.column(widgets.row(self.toggle, None), self._inside))
         self.reveal(shown)
 
@@ -159,7 +180,10 @@ class Status(QWidget):
         self._mark.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter)
         self._words = text()
         self._words.setAlignment(Qt.AlignmentFlag.AlignTop)
-        self.setLayout(widgets.row(self._mark, self._words, spacing=6))
+        self.bar = widgets.progress_bar("Progress")
+        self.bar.setFixedWidth(180)
+        self.bar.hide()
+        self.setLayout(widgets.row(self._mark, self._words, self.bar, spacing=6))
         self.hide()
 
     def text(self) -> str:
@@ -169,7 +193,14 @@ class Status(QWidget):
         self.tone = tone
         widgets.set_text(self._mark, _MARKS[tone], tone)
         widgets.set_text(self._words, widgets.breakable(words), tone)
+        self.bar.hide()
         self.show()
+
+    def progress(self, done: int, steps: int, doing: str) -> None:
+        self.say(doing, Tone.BUSY)
+        self.bar.setRange(0, steps)
+        self.bar.setValue(done)
+        self.bar.show()
 
     def fail(self, problem: Problem) -> None:
         self.say(on_screen(problem), Tone.BAD)

@@ -1,4 +1,4 @@
-"""One day's totals, to compare with the till's own report."""
+"""One day's totals, to compare with the register's own report."""
 
 import asyncio
 from collections.abc import Collection
@@ -13,17 +13,18 @@ from app.core.totals import Totals
 from app.engine.service import Trial
 from app.ui import tasks, widgets
 from app.ui.setup.controls import Choice, Status, text
-from app.ui.setup.wording import on_screen
+from app.ui.setup.findings import bad_line_text
+from app.ui.setup.wording import listing, on_screen
 from app.ui.theme import Tone
-
-_SHOWN_NOTES = 2
 
 
 def totals_text(kind: DataType, totals: Totals) -> str:
     if kind is DataType.DAILY_CLOSE:
-        return f"{count(totals.records, 'figure')}  ·  gross sales {money(totals.value)}"
+        return f"gross sales {money(totals.value)}"
     parts = [count(totals.lines, "line"), count(totals.quantity, "item")]
-    amounts = (("value", totals.value), ("cost", totals.cost))
+    amounts = [("value", totals.value), ("cost", totals.cost)]
+    if kind is DataType.BUYS:
+        amounts = [("paid", totals.cost)]
     shown = [f"{name} {money(amount)}" for name, amount in amounts if amount]
     return "  ·  ".join([*parts, *(shown or ["no prices or costs"])])
 
@@ -33,11 +34,10 @@ class DayTotals(QWidget):
         super().__init__()
         self._kind = kind
         self._data: Trial | None = None
-        self.outcome: Outcome | None = None
         self._adding: asyncio.Task[None] | None = None
         self.day = Choice("Day to total")
         self.day.setFixedWidth(self.fontMetrics().horizontalAdvance("Wed, May 28, 2026") + 48)
-        self.day.activated.connect(self._day_chosen)
+        self.day.picked.connect(self._day_chosen)
         self.figures = text()
         self.figures.setFont(widgets.bold(self.font()))
         self.status = Status()
@@ -48,21 +48,20 @@ class DayTotals(QWidget):
             widgets.column(widgets.card(top, self.status, self.notes, spacing=6, margin=10))
         )
 
-    async def fill(self, data: Trial, days: Collection[date], today: date) -> None:
+    async def fill(self, data: Trial, days: Collection[date]) -> None:
         """Starts on the day last chosen, or else on the newest that has ended."""
         self._data = data
-        newest = max((day for day in days if day < today), default=max(days))
+        newest = max((day for day in days if day < data.today), default=max(days))
         options = [(f"{day:%a}, {day_text(day)}", day.toordinal()) for day in sorted(days)[::-1]]
         chosen = self.day.currentData()
         kept = chosen and date.fromordinal(chosen) in days
         self.day.offer(options, chosen if kept else newest.toordinal())
         await self._add_up(data)
 
-    def forget(self) -> None:
+    def stop(self) -> None:
         if self._adding:
             self._adding.cancel()
         self._data = None
-        self.hide()
 
     def _day_chosen(self) -> None:
         if self._adding:
@@ -80,16 +79,18 @@ class DayTotals(QWidget):
         self._tell(outcome)
 
     def _tell(self, outcome: Outcome) -> None:
-        self.outcome, totals = outcome, outcome.totals
+        totals = outcome.totals
         instead = "None yet" if outcome.problem else outcome.state.label
         self.figures.setText(totals_text(self._kind, totals) if totals else instead)
         if outcome.bad:
             words = f"This day would be held, with {count(len(outcome.bad), 'problem')}."
             self.status.say(f"{words} The totals leave those items out.", Tone.WARN)
+        elif outcome.comparison and not outcome.problem:
+            tone = Tone.GOOD if outcome.is_vouched else Tone.WARN
+            self.status.say(str(outcome.comparison), tone)
         elif outcome.problem:
             held = "This day would be held. " if outcome.state is State.HELD else ""
             self.status.say(f"{held}{on_screen(outcome.problem)}", Tone.WARN)
-        notes = [f"Row {bad.row}: {bad.reason}" for bad in outcome.bad[:_SHOWN_NOTES]]
-        notes = notes or list(outcome.notes[:_SHOWN_NOTES])
-        self.notes.setText("\n".join(plain(note, 300) for note in notes))
+        notes = [*map(bad_line_text, outcome.bad), *(plain(note, 300) for note in outcome.notes)]
+        self.notes.setText(listing(notes))
         self.notes.setVisible(bool(notes))

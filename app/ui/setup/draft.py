@@ -12,6 +12,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from app.core.errors import Problem, SettingsError
+from app.core.readings import DataType
 from app.core.settings import Settings
 from app.engine.service import Service, Trial
 from app.system.config import config_text, load_settings, validate_settings
@@ -35,7 +36,7 @@ _UNASKED = {
     Key.ABLY: "The stored Ably key has not been used with this Ably address. "
     "Press Test to send it there, or enter another key.",
     Key.ODBC: "The stored password has not been used with this connection. "
-    "Press Read to send it there, or enter another password.",
+    "Press Test under Store data to send it there, or enter another password.",
 }
 
 
@@ -46,6 +47,8 @@ class Draft:
         self.typed: dict[Key, str | None] = {}
         self.saved: Settings | None = None
         self.broken: Problem | None = None
+        # A file dialog that starts on a dead share hangs, so it starts only where reading worked.
+        self.reachable: Path | None = None
         self._collect: Callable[[], Table] = dict
         self._untouched: Table = {}
         config = service.home.config
@@ -55,8 +58,11 @@ class Draft:
             self.broken = error.problem if config.exists() else None
             # The settings in force are whole, where the file may be readable only in part.
             self.saved = service.settings
-        self.start = self.saved.model_dump(mode="json") if self.saved else _salvage(config)
+        self.start = _table_of(self.saved) if self.saved else _salvage(config)
         self._allowed = set(_destinations(self.saved)) if self.saved else set()
+
+    def source_start(self, kind: DataType) -> Table:
+        return self.start.get(kind.section) or {}
 
     def follow(self, collect: Callable[[], Table]) -> None:
         """`collect` returns the pages' values. Call this before any edit, to record the start."""
@@ -76,7 +82,7 @@ class Draft:
         """
         present = self.start if self.saved else {}
         with contextlib.suppress(SettingsError):
-            present = load_settings(self.service.home.config).model_dump(mode="json")
+            present = _table_of(load_settings(self.service.home.config))
         table = _edited(present, self._untouched if self.saved else {}, self._collect())
         if parts:
             table = {name: value for name, value in table.items() if name in (*_STORE, *parts)}
@@ -121,6 +127,15 @@ class Draft:
         odbc = any(source.odbc for source in settings.sources.values())
         keys = MemoryKeys({Key.ODBC: await self.secret(Key.ODBC, settings) if odbc else None})
         return await self.service.trial(settings, keys)
+
+
+def _table_of(settings: Settings) -> Table:
+    """A source's defaults are left out, since nothing is proposed for a setting that is given."""
+    sources = {
+        kind.section: source.model_dump(mode="json", exclude_unset=True)
+        for kind, source in settings.sources.items()
+    }
+    return settings.model_dump(mode="json") | sources
 
 
 def _destinations(settings: Settings) -> Iterator[tuple[Key, str | None]]:

@@ -4,14 +4,21 @@ import asyncio
 from collections.abc import Coroutine
 from typing import Any
 
-from app.core.errors import SettingsError
+from app.core.errors import AppError, Cause, Problem, SettingsError
 from app.core.settings import Settings
+from app.engine.service import Verdict
 from app.system.keys import Key
 from app.ui import widgets
 from app.ui.setup.controls import More, action, field, group, hint, line, option
 from app.ui.setup.draft import Draft, Table
 from app.ui.setup.page import Page
 from app.ui.setup.secret import SecretBox
+
+_OFFLINE = Problem(
+    Cause.NETWORK,
+    "This PC cannot reach the internet.",
+    "Check the connection, or go on: the app connects by itself once it is back.",
+)
 
 
 class LivePage(Page):
@@ -28,7 +35,7 @@ class LivePage(Page):
         self.test_button = action("Test", self.test, "Test live requests")
         self._details = {
             self.by_key: field(self.key, "A key that may only subscribe is enough."),
-            self.by_token: field(self.token, "An address that hands out Ably tokens (auth_url)."),
+            self.by_token: field(self.token, "An address that hands out Ably tokens."),
             self.off: hint("Automatic catch-up and Resync still work."),
         }
         self.more = More(
@@ -72,11 +79,20 @@ class LivePage(Page):
         if asked:
             draft.allow(Key.ABLY, settings)
         api_key = await draft.secret(Key.API, settings) if settings.ably.auth_url else None
-        self.report(
-            await self.draft.service.check_ably(
-                settings, await draft.secret(Key.ABLY, settings), api_key
-            )
-        )
+        ably_key = await draft.secret(Key.ABLY, settings)
+        verdict = await draft.service.check_ably(settings, ably_key, api_key)
+        if _is_unreachable(verdict) and await self._is_server_unreachable(settings):
+            self.status.fail(_OFFLINE)
+        else:
+            self.report(verdict)
+
+    async def _is_server_unreachable(self, settings: Settings) -> bool:
+        """If BuyerKiosk answers, it is Ably alone that the network blocks, and that is said."""
+        try:
+            api_key = await self.draft.secret(Key.API, settings)
+        except AppError:
+            return False
+        return _is_unreachable(await self.draft.service.check_server(settings, api_key))
 
     async def _settings(self) -> Settings:
         await asyncio.wait([self.key.lookup])
@@ -104,3 +120,7 @@ class LivePage(Page):
         for way, details in self._details.items():
             details.setVisible(way.isChecked())
         self.test_button.setVisible(not self.off.isChecked())
+
+
+def _is_unreachable(verdict: Verdict) -> bool:
+    return verdict.problem is not None and verdict.problem.cause in (Cause.NETWORK, Cause.PORTAL)

@@ -1,49 +1,68 @@
 """Where one type of data is: files, or a database and a query."""
 
+import asyncio
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFontDatabase
 from PySide6.QtWidgets import QFileDialog, QPlainTextEdit, QWidget
 
-from app.core.errors import SettingsError
+from app.core.errors import SettingsError, SourceError
 from app.core.readings import DataType
+from app.core.text import count, plain
 from app.system.keys import Key
-from app.ui import theme, widgets
-from app.ui.setup.controls import Choice, action, field, line
+from app.ui import tasks, theme, widgets
+from app.ui.setup.controls import Choice, Status, action, group, hint, line
 from app.ui.setup.draft import Draft, Table
 from app.ui.setup.secret import SecretBox
+from app.ui.theme import Tone
 
-_SOURCE_KINDS = {"path": "Exported files", "sqlite": "SQLite database", "odbc": "ODBC database"}
+_FILE_QUERY = "file_query"
+# Each way to read a source, with its words and the setting that holds its place.
+_WAYS = {
+    "path": ("Exported files", "path"),
+    _FILE_QUERY: ("Files, with a query", "path"),
+    "sqlite": ("SQLite database", "sqlite"),
+    "odbc": ("ODBC database", "odbc"),
+}
+_HOLDS = {
+    DataType.SALES: "A row for each item sold",
+    DataType.BUYS: "A row for each item bought from a customer",
+    DataType.DAILY_CLOSE: "The register's end-of-day report: a Z report or an S-File",
+}
 _MISSING = {
-    "path": "Choose a file or folder",
-    "sqlite": "Choose the database file",
-    "odbc": "Enter the connection",
+    "path": "choose a file or folder",
+    "sqlite": "choose the database file",
+    "odbc": "enter the connection",
 }
 
 
 class SourceLocation(QWidget):
     edited = Signal()
-    # The person has asked for it to be read.
+    # The person has asked for it to be opened, so what it holds may have changed.
     asked = Signal()
 
-    def __init__(self, draft: Draft, kind: DataType, start: Table, *, wanted: bool) -> None:
+    def __init__(self, draft: Draft, kind: DataType, *, wanted: bool) -> None:
         super().__init__()
-        # A file dialog that starts on a dead share hangs, so it starts only where reading worked.
-        self.reachable: Path | None = None
-        way = next((way for way in _SOURCE_KINDS if start.get(way)), "path" if wanted else None)
-        ways = [*((caption, way) for way, caption in _SOURCE_KINDS.items()), ("Not sent", "")]
-        self.way = Choice("Source", ways, way or "")
-        self.way.setFixedWidth(self.fontMetrics().horizontalAdvance(_SOURCE_KINDS["sqlite"]) + 48)
+        self._draft, self._kind = draft, kind
+        self.testing: asyncio.Task[None] | None = None
+        self.status = Status()
+        start = draft.source_start(kind)
+        way = next((place for place in _MISSING if start.get(place)), "path" if wanted else "")
+        if way == "path" and str(start.get("query") or "").strip():
+            way = _FILE_QUERY
+        ways = [*((words, way) for way, (words, _) in _WAYS.items()), ("Not sent", "")]
+        self.way = Choice(f"{kind.label}: source", ways, way)
+        self.way.setFixedWidth(self.fontMetrics().horizontalAdvance(_WAYS[_FILE_QUERY][0]) + 48)
         self.boxes = {
-            "path": line("File or folder", start.get("path"), "CSV, Excel or DBF"),
-            "sqlite": line("Database file", start.get("sqlite")),
-            "odbc": line("Connection", start.get("odbc"), "DSN=POS;UID=reports"),
+            "path": line(f"{kind.label}: file or folder", start.get("path"), "File or folder"),
+            "sqlite": line(f"{kind.label}: database file", start.get("sqlite"), "Database file"),
+            "odbc": line(f"{kind.label}: connection", start.get("odbc"), "DSN=POS;UID=reports"),
         }
-        self.password = SecretBox(draft, Key.ODBC, "Password", "If it needs one")
+        self.password = SecretBox(draft, Key.ODBC, "Password", "Password, if it needs one")
         self.forget = action("Forget", self._forget, "Forget the stored password")
         self.query = QPlainTextEdit(str(start.get("query") or ""))
-        self.query.setAccessibleName("Query")
+        self.query.setAccessibleName(f"{kind.label}: query")
         self.query.setPlaceholderText(f"SELECT * FROM {kind.section}")
         self.query.setTabChangesFocus(True)
         self.query.setStyleSheet(
@@ -58,25 +77,26 @@ class SourceLocation(QWidget):
             "Folder…", lambda: self._pick("path", folder=True), "Choose a folder"
         )
         self.pick_database = action("File…", lambda: self._pick("sqlite"), "Choose the database")
-        self.read_files = action("Read", self.asked.emit, "Read the files")
-        self.read_query = action("Read", self.asked.emit, "Run the query")
+        self.test_button = action("Test", self.test, f"Test the source of the {kind.label.lower()}")
         path, sqlite, odbc = self.boxes.values()
-        self._parts = {
-            field(path, "", self.pick_file, self.pick_folder, self.read_files): {"path"},
-            field(sqlite, "", self.pick_database): {"sqlite"},
-            field(odbc): {"odbc"},
-            field(self.password, "", self.forget): {"odbc"},
+        self._parts: dict[QWidget, set[str]] = {
+            group(widgets.row(path, self.pick_folder, self.pick_file)): {"path", _FILE_QUERY},
+            group(widgets.row(sqlite, self.pick_database)): {"sqlite"},
+            group(widgets.row(odbc, self.password, self.forget)): {"odbc"},
         }
-        top = widgets.row(spacing=12)
-        top.addWidget(field(self.way), 0, Qt.AlignmentFlag.AlignLeft)
+        place = widgets.row(self.way)
         for part in self._parts:
-            top.addWidget(part, 1)
-        query = field(self.query, "", widgets.column(None, self.read_query))
-        self._parts[query] = {"sqlite", "odbc"}
-        self.setLayout(widgets.column(top, query))
+            place.addWidget(part, 1)
+        place.addWidget(self.test_button)
+        place.addStretch()
+        self._parts |= {self.test_button: set(_WAYS), self.query: _WAYS.keys() - {"path"}}
+        title = widgets.row(widgets.heading(kind.label, 1, wrap=False))
+        title.addWidget(hint(_HOLDS[kind]), 1)
+        self.setLayout(widgets.column(title, place, self.query, self.status, spacing=4))
         self.refresh()
-        self.way.activated.connect(self.refresh)
-        self.way.activated.connect(self.edited)
+        self.way.picked.connect(self.refresh)
+        self.way.picked.connect(self.edited)
+        self.edited.connect(self.forget_test)
         self.password.looked_up.connect(self.refresh)
         self.query.textChanged.connect(self.edited)
         for box in (*self.boxes.values(), self.password):
@@ -86,18 +106,48 @@ class SourceLocation(QWidget):
         """Empty if this type is not sent."""
         if not (way := self.way.currentData()):
             return {}
-        text = self.boxes[way].text().strip()
+        place = _WAYS[way][1]
+        text = self.boxes[place].text().strip()
         # Explorer's "Copy as path" adds quotes.
         text = text if way == "odbc" else text.strip('"')
         query = None if way == "path" else self.query.toPlainText()
-        return {**dict.fromkeys(_SOURCE_KINDS), way: text, "query": query}
+        return {**dict.fromkeys(_MISSING), place: text, "query": query}
 
     def check(self) -> None:
-        way, values = self.way.currentData(), self.values()
-        if way and not values[way]:
-            raise SettingsError(f"{_MISSING[way]}, or set Source to “Not sent”.")
-        if way and way != "path" and not values["query"].strip():
-            raise SettingsError("Enter a query: a plain SELECT. The app adds the dates to it.")
+        if not (values := self.values()):
+            return
+        label, place = self._kind.label, _WAYS[self.way.currentData()][1]
+        if not values[place]:
+            raise SettingsError(f"{label}: {_MISSING[place]}, or set the source to “Not sent”.")
+        if values["query"] is not None and not values["query"].strip():
+            raise SettingsError(f"{label}: enter a query, a plain SELECT. The app adds the dates.")
+
+    def test(self) -> None:
+        """Opens the source. Only this may take a stored password to a new connection."""
+        self.forget_test()
+        self.asked.emit()
+        self.status.say("Opening", Tone.BUSY)
+        self.testing = tasks.run(self, self._open(), self.status.fail)
+
+    def forget_test(self) -> None:
+        if self.testing:
+            self.testing.cancel()
+        self.testing = None
+        self.status.clear()
+
+    async def _open(self) -> None:
+        self.check()
+        settings = self._draft.settings(self._kind.section)
+        self._draft.allow(Key.ODBC, settings)
+        sample = await (await self._draft.data(settings)).sample(self._kind)
+        # A problem with the columns is left for the review, whose proposals may fix it.
+        if sample.problem and not sample.headers:
+            raise SourceError(sample.problem)
+        source = settings.sources[self._kind]
+        self._draft.reachable = source.path or source.sqlite or self._draft.reachable
+        what = count(len(sample.headers), "field" if self._kind is DataType.DAILY_CLOSE else "column")
+        where = "The query" if source.query else plain(sample.file, 80)
+        self.status.say(f"{where} has {what}.", Tone.GOOD)
 
     def refresh(self) -> None:
         for part, ways in self._parts.items():
@@ -110,7 +160,7 @@ class SourceLocation(QWidget):
         self.edited.emit()
 
     def _pick(self, way: str, *, folder: bool = False) -> None:
-        start = self.reachable.parent if self.reachable else Path.home()
+        start = self._draft.reachable.parent if self._draft.reachable else Path.home()
         dialog = QFileDialog(self, f"Choose a {'folder' if folder else 'file'}", str(start))
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         modes = QFileDialog.FileMode
@@ -121,7 +171,7 @@ class SourceLocation(QWidget):
     def _picked(self, way: str, chosen: str) -> None:
         self.boxes[way].setText(str(Path(chosen)))
         self.edited.emit()
-        if way == "path" or self.query.toPlainText().strip():
-            self.asked.emit()
+        if self.way.currentData() == "path" or self.query.toPlainText().strip():
+            self.test()
         else:
             self.query.setFocus()

@@ -8,6 +8,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from app.core.errors import AppError
+from app.core.suggestions import Progress
 from app.engine.service import Verdict
 from app.ui import tasks, widgets
 from app.ui.setup.controls import Status, hint
@@ -19,8 +20,8 @@ class Page(QWidget):
     edited = Signal()
     # A test has ended, either way.
     tested = Signal()
-    # Whether a test shows something that the person should see before going on.
-    shows_findings = False
+    # The wizard's Next passes over it. It belongs to the page before it.
+    is_optional = False
 
     def __init__(self, draft: Draft, name: str) -> None:
         super().__init__()
@@ -69,8 +70,21 @@ class Page(QWidget):
         self.forget_test()
         self.edited.emit()
 
+    def progress(self) -> Progress:
+        """For the present test. Its thread may outlive it, and is then no longer listened to."""
+        test = self.testing
+
+        def show(done: int, steps: int, doing: str) -> None:
+            if test and test is self.testing and not test.done():
+                self.status.progress(done, steps, doing)
+
+        return show
+
     def report(self, verdict: Verdict) -> None:
-        self.status.say(verdict.text, Tone.BAD if verdict.problem else Tone.GOOD)
+        if verdict.problem:
+            self.status.fail(verdict.problem)
+        else:
+            self.status.say(verdict.text, Tone.GOOD)
 
     async def _run(self, trial: Coroutine[Any, Any, None]) -> None:
         try:

@@ -2,9 +2,10 @@
 
 import asyncio
 from collections.abc import Coroutine
+from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QListWidget, QPushButton, QStackedWidget
 
@@ -15,6 +16,10 @@ from app.engine.service import Service
 from app.system.keys import Key
 from app.ui import dialogs, tasks, widgets
 from app.ui.setup.controls import Status, action
+from app.ui.setup.data_page import DataPage
+from app.ui.setup.examiner import Examiner
+from app.ui.setup.monitor_page import MonitorPage
+from app.ui.setup.review_page import ReviewPage
 from app.ui.setup.draft import Draft, Table
 from app.ui.setup.forecast_page import ForecastPage
 from app.ui.setup.live_page import LivePage
@@ -23,14 +28,13 @@ from app.ui.setup.sending_page import SendingPage
 from app.ui.setup.source_page import SourcePage
 from app.ui.setup.store_page import StorePage
 
-# With a title bar and a taskbar, this fits 1280 by 720, which is 1080p at 150%.
-SIZE = QSize(1000, 630)
 _LIST_STYLE = """
-QListWidget { background: palette(base); border: 0; padding: 16px 8px; outline: 0; }
-QListWidget::item { padding: 8px; border-radius: 6px; border: 2px solid transparent; }
+QListWidget { background: palette(base); border: 0; padding: 10px 8px; outline: 0; }
+QListWidget::item { padding: 5px 8px; border-radius: 6px; border: 2px solid transparent; }
 QListWidget::item:selected { background: palette(highlight); color: white; }
 QListWidget::item:focus { border-color: palette(text); }
 """
+INDENT = " " * 6
 _P = TypeVar("_P", bound=Page)
 
 
@@ -53,28 +57,36 @@ class PagedDialog(dialogs.Dialog):
         self.primary = dialogs.button(save, lambda: self._begin(self.proceed()), primary=True)
         self._save = save
 
-    def add_pages(self, wanted: set[Key | DataType]) -> None:
+    def add_pages(self, wanted: set[Key | DataType], *, first_run: bool = False) -> None:
         """A key or data type in `wanted` gets its boxes shown even if it is not set up yet."""
         draft = self.draft
         self.store = self._add(StorePage(draft))
         self.live = self._add(LivePage(draft, wants_key=Key.ABLY in wanted))
-        self.sources = {
-            kind: self._add(SourcePage(draft, kind, wanted=kind in wanted)) for kind in DataType
-        }
+        self.data = self._add(DataPage(draft, wanted))
+        examiner = self.examiner = Examiner(draft, self.data.locations, first_run=first_run)
+        self.review = self._add(
+            ReviewPage(draft, examiner, lambda kind: self.go_to(self.sources[kind]))
+        )
+        self.sources = {kind: self._add(SourcePage(draft, examiner, kind)) for kind in DataType}
         self.sending = self._add(SendingPage(draft, demo=self._demo))
-        self.forecast = self._add(ForecastPage(draft, self._save))
+        self.monitor = self._add(MonitorPage(draft))
+        self.forecast = self._add(ForecastPage(draft, examiner, self._save))
         draft.follow(self._values)
-        self.list.setFixedWidth(self.fontMetrics().horizontalAdvance(self.forecast.name) + 84)
+        self.list.setFixedWidth(self.fontMetrics().horizontalAdvance(self.forecast.name) + 72)
         self.list.currentRowChanged.connect(self._turn)
         self.store.edited.connect(self._forget_tests)
+        self.store.zone.picked.connect(self._moved)
+        self.data.edited.connect(self._moved)
+        for kind, source in examiner.sources.items():
+            source.edited.connect(partial(self._read_again, kind))
         for page in self.pages:
             page.edited.connect(self.start_over)
 
     def _add(self, page: _P) -> _P:
         self.pages.append(page)
-        self.list.addItem(page.name)
+        self.list.addItem(f"{INDENT if page.is_optional else ''}{page.name}")
         layout = widgets.column()
-        layout.setContentsMargins(24, 16, 24, 8)
+        layout.setContentsMargins(20, 12, 20, 8)
         self._stack.addWidget(widgets.scrolling(layout))
         # The page goes in last, since each change of parent styles all its widgets again.
         layout.addWidget(page)
@@ -83,7 +95,7 @@ class PagedDialog(dialogs.Dialog):
     def lay_out(self, *buttons: QPushButton) -> None:
         self._buttons = buttons
         footer = widgets.row(spacing=8)
-        footer.setContentsMargins(24, 10, 24, 12)
+        footer.setContentsMargins(20, 8, 20, 8)
         footer.addWidget(self.complaint, 100, Qt.AlignmentFlag.AlignVCenter)
         footer.addStretch(1)
         for button in buttons:
@@ -93,8 +105,8 @@ class PagedDialog(dialogs.Dialog):
         rule.setFixedHeight(1)
         self._right.addWidget(rule)
         self._right.addLayout(footer)
-        self.setMinimumSize(800, 480)
-        self.resize(SIZE.boundedTo(self.screen().availableSize() - QSize(16, 40)))
+        self.setMinimumSize(800, 400)
+        widgets.fit_screen(self, 1000, 680)
 
     @property
     def page(self) -> Page:
@@ -141,6 +153,8 @@ class PagedDialog(dialogs.Dialog):
             self._freeze(False)
             raise
         with dialogs.showing_errors(None):
+            self.forecast.unproved.carry_out(self.draft.service)
+        with dialogs.showing_errors(None):
             self.sending.save_start_at_login()
         self.work = None
         self.accept()
@@ -158,6 +172,8 @@ class PagedDialog(dialogs.Dialog):
     def done(self, result: int) -> None:
         self.start_over()
         self._forget_tests()
+        self.data.stop_tests()
+        self.draft.service.discard_unused_cache()
         super().done(result)
 
     def _begin(self, work: Coroutine[Any, Any, None]) -> None:
@@ -176,6 +192,20 @@ class PagedDialog(dialogs.Dialog):
 
     def _forget_tests(self) -> None:
         for page in self.pages:
+            page.forget_test()
+
+    def _moved(self) -> None:
+        self._forget_readings()
+        self.examiner.start_afresh()
+
+    def _read_again(self, kind: DataType, is_column: bool) -> None:
+        self._forget_readings()
+        self.examiner.forget(kind, suggest_again=is_column)
+        self.start_over()
+        self.page.entered()
+
+    def _forget_readings(self) -> None:
+        for page in (self.review, *self.sources.values()):
             page.forget_test()
 
     def _turn(self, row: int) -> None:

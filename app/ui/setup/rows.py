@@ -1,15 +1,20 @@
 """A few of a source's real rows."""
 
+import re
+from collections.abc import Collection
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QTableWidget, QTableWidgetItem
 
-from app.core.readings import DataType, Sample
+from app.core.readings import Sample
 from app.core.text import plain
 from app.ui import theme
 from app.ui.theme import Tone
 
 _SHOWN_ROWS = 4
+_MONEY = re.compile(r"\W*\d[\d,]*[.,]\d\d\W*")
+_DECIDING = ("code", "quantity", "price", "price_total", "cost", "cost_total", "discount")
 _STYLE = """
 QTableView {{ background: palette(base); }}
 QTableView::item {{ padding: 0 10px 0 3px; border: 0; }}
@@ -24,10 +29,8 @@ QScrollBar::add-page:horizontal, QScrollBar::sub-page:horizontal {{ background: 
 
 
 class Rows(QTableWidget):
-    def __init__(self, kind: DataType) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        # A close's numbers are all sent, matched or not.
-        self._all_used = kind is DataType.DAILY_CLOSE
         self.setAccessibleName("Rows from the source")
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setTabKeyNavigation(False)
@@ -44,17 +47,18 @@ class Rows(QTableWidget):
         header.setStretchLastSection(True)
         header.setHighlightSections(False)
 
-    def fill(self, sample: Sample) -> None:
-        """Columns that are not used are greyed."""
+    def fill(self, sample: Sample, marked: Collection[str]) -> None:
+        """Columns that are not used are gray."""
         self.clear()
         self.setColumnCount(len(sample.headers))
         self.setRowCount(len(sample.rows))
-        self.setHorizontalHeaderLabels([plain(header, 60) for header in sample.headers])
-        used = set(sample.headers if self._all_used else sample.mapping.values())
+        used = {*sample.mapping.values(), *marked}
+        order = _money_first(sample, marked)
+        self.setHorizontalHeaderLabels([plain(sample.headers[place], 60) for place in order])
         for row, cells in enumerate(sample.rows):
-            for column, (header, cell) in enumerate(zip(sample.headers, cells, strict=False)):
-                item = QTableWidgetItem(plain(cell))
-                if header not in used:
+            for column, place in enumerate(order):
+                item = QTableWidgetItem(plain(cells[place]) if place < len(cells) else "")
+                if sample.headers[place] not in used:
                     item.setForeground(theme.colour(Tone.MUTED))
                 self.setItem(row, column, item)
         self.resizeColumnsToContents()
@@ -70,3 +74,14 @@ class Rows(QTableWidget):
         wide = self.horizontalHeader().length() > self.viewport().width()
         bar = self.horizontalScrollBar().sizeHint().height() if wide else 0
         self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + bar + 2)
+
+
+def _money_first(sample: Sample, marked: Collection[str]) -> list[int]:
+    """The columns' places, with those that decide a line's value first, so that they are in view."""
+    deciding = {sample.mapping.get(name) for name in _DECIDING} | set(marked)
+
+    def is_first(place: int) -> bool:
+        cells = (row[place] for row in sample.rows if place < len(row))
+        return sample.headers[place] in deciding or any(map(_MONEY.fullmatch, cells))
+
+    return sorted(range(len(sample.headers)), key=lambda place: not is_first(place))

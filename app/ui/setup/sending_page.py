@@ -28,6 +28,9 @@ class SendingPage(Page):
             alone = TypeAdapter(bool).validate_python(start["send_every_day"])
             (self.only_uploader if alone else self.other_uploads).setChecked(True)
         self.catch_up = tick("Catch up without being asked", start.get("auto_catchup", True))
+        self.replace = tick(
+            "Also send days that may be missing, without asking", start.get("replace_existing", False)
+        )
         self._started_at_login = not demo and autostart.is_enabled(draft.service.home)
         first_run = not (draft.saved or draft.broken or demo)
         self.at_login = tick("Start when I log in", self._started_at_login or first_run)
@@ -56,19 +59,22 @@ class SendingPage(Page):
         notes = {
             self.other_uploads: "POS Catchup only fills the gaps that it leaves.",
             self.only_uploader: "POS Catchup also sends each day once it has ended.",
-            self.catch_up: "Sends the days that BuyerKiosk clearly lacks, up to a year back.",
+            self.catch_up: "Sends the days that BuyerKiosk is proved to lack, up to a year back.",
+            self.replace: "This can replace another program's rows, which may hold more.",
             self.at_login: "Nothing is sent while the app is not running.",
         }
-        yes, no, catch_up, at_login = (
+        yes, no, catch_up, replace, at_login = (
             group(box, group(hint(note), indent=_INDENT), spacing=2) for box, note in notes.items()
         )
         self.lay_out(
             "Does another program upload each day?",
             "Its rows may hold more than these exports do, so POS Catchup leaves them alone.",
-            widgets.card(yes, no, spacing=12),
+            widgets.card(yes, no, spacing=8, margin=12),
             catch_up,
+            replace,
             at_login,
             self.more,
+            spacing=10,
         )
         at_login.setVisible(not demo)
         for box in notes:
@@ -79,6 +85,7 @@ class SendingPage(Page):
         return {
             "auto_catchup": self.catch_up.isChecked(),
             "send_every_day": self.only_uploader.isChecked(),
+            "replace_existing": self.replace.isChecked(),
             "earliest_date": earliest if self.own_start.isChecked() else None,
         }
 

@@ -31,6 +31,9 @@ class StorePage(Page):
         self.zone = Choice("Time zone", _zones(start.get("timezone")), start.get("timezone"))
         self.key = SecretBox(draft, Key.API, "API key", "60 letters and digits")
         self.server = line("Server address", start.get("base_url", _USUAL_SERVER), _USUAL_SERVER)
+        self.contact = line(
+            "Whom staff should call", start.get("support_contact"), "Call head office at 555-0100"
+        )
         self.test_button = action("Test", self.test, "Test the API key")
         self.more = More(
             "More options",
@@ -47,11 +50,13 @@ class StorePage(Page):
             ),
             field(self.key, "Kept in this user's keyring, never in a file.", self.test_button),
             self.status,
+            field(self.contact, "Optional. Shown with any problem that staff cannot fix."),
             self.more,
+            spacing=12,
         )
         for box in (self.store, self.key, self.server):
             box.textEdited.connect(self.touch)
-        self.zone.activated.connect(self.touch)
+        self.zone.picked.connect(self.touch)
         self.key.looked_up.connect(self._tell_of_keyring)
 
     def values(self) -> Table:
@@ -59,6 +64,7 @@ class StorePage(Page):
             "store": self.store.text().strip(),
             "base_url": self.server.text().strip() or _USUAL_SERVER,
             "timezone": self.zone.currentData(),
+            "support_contact": self.contact.text().strip() or None,
         }
 
     async def check(self) -> None:

@@ -1,0 +1,107 @@
+"""What one source's recent days come to under the draft, read as an upload would read them."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import date
+
+from app.core.errors import Cause, Problem
+from app.core.outcomes import Outcome
+from app.core.questions import Asked, Question
+from app.core.readings import BadLine, DataType, Sample
+from app.core.reconcile import RECENT_DAYS, Agreement
+from app.core.text import count, day_text, plain, span_text
+from app.core.totals import Totals
+from app.engine.service import Trial
+from app.ui.setup.wording import on_screen
+from app.ui.theme import Tone
+
+_OTHER_FILES = "Choose a folder that holds only {} exports, or move the other files out of it."
+_NO_DAYS = Problem(
+    Cause.SETTINGS, "This can be read, but it holds no days.", "Check the date column."
+)
+
+
+@dataclass(frozen=True)
+class Findings:
+    kind: DataType
+    # None if the source could not be opened.
+    trial: Trial | None = None
+    sample: Sample = field(default_factory=Sample)
+    days: frozenset[date] = frozenset()
+    # Those of the source as a whole.
+    problems: Sequence[Problem] = ()
+    recent: Mapping[date, Outcome] = field(default_factory=dict)
+    # None if no figure of the close comes near, or the check is turned off.
+    agreement: Agreement | None = None
+
+    @property
+    def totals(self) -> Totals:
+        return sum((outcome.totals or Totals() for outcome in self.recent.values()), Totals())
+
+    @property
+    def questions(self) -> dict[Question, list[Asked]]:
+        """Each with an entry for every day that it holds."""
+        found = defaultdict(list)
+        for outcome in self.recent.values():
+            for asked in outcome.questions:
+                found[asked.question].append(asked)
+        return found
+
+    @property
+    def faults(self) -> list[str]:
+        """Why recent days would not go, apart from the questions and the check against the close."""
+        days = defaultdict(list)
+        differing = self.agreement.differing if self.agreement else []
+        for day, outcome in sorted(self.recent.items()):
+            problem = outcome.problem
+            if outcome.bad:
+                for line in outcome.bad:
+                    if not line.question:
+                        days[bad_line_text(line)].append(day)
+            elif problem and problem not in self.problems:
+                if not (problem.cause is Cause.DIFFERS_FROM_CLOSE and day in differing):
+                    days[on_screen(problem)].append(day)
+        return [f"{_days_text(on)}: {words}" for words, on in days.items()]
+
+    @property
+    def status(self) -> tuple[str, Tone]:
+        if self.problems:
+            return "\n".join(dict.fromkeys(map(on_screen, self.problems))), Tone.BAD
+        found = f"Found {count(len(self.days), 'day')}, {span_text(min(self.days), max(self.days))}."
+        if held := sum(outcome.problem is not None for outcome in self.recent.values()):
+            return f"{found} {held} of the last {len(self.recent)} would be held.", Tone.WARN
+        return found, Tone.GOOD
+
+
+async def examine(trial: Trial, kind: DataType) -> Findings:
+    sample = await trial.sample(kind)
+    if sample.problem:
+        return Findings(kind, trial, sample, problems=[sample.problem])
+    survey = await trial.survey(kind)
+    problems = [_of_folder(problem, sample, kind) for problem in survey.problems]
+    if not survey.days:
+        return Findings(kind, trial, sample, problems=problems or [_NO_DAYS])
+    ended = [day for day in survey.days if day < trial.today]
+    recent = await trial.outcomes(kind, sorted(ended or survey.days)[-RECENT_DAYS:])
+    return Findings(kind, trial, sample, survey.days, problems, recent)
+
+
+def bad_line_text(line: BadLine) -> str:
+    """A questioned line's own reason is written for config.toml, so it is not shown."""
+    question = line.question
+    why = f"lines that {question.statement} need an answer, on Review" if question else line.reason
+    return plain(f"{line.file}, row {line.row}: {why}", 400)
+
+
+def _of_folder(problem: Problem, sample: Sample, kind: DataType) -> Problem:
+    if problem.cause is Cause.MAPPING and problem.file not in (None, sample.file):
+        # The newest file fits, so the drop-downs cannot fix it.
+        return replace(problem, remedy=_OTHER_FILES.format(kind.label.lower()), setting=None)
+    return problem
+
+
+def _days_text(days: Sequence[date]) -> str:
+    if len(set(days)) == 1:
+        return day_text(days[0])
+    return f"{count(len(set(days)), 'day')}, {span_text(days[0], days[-1])}"

@@ -1,0 +1,57 @@
+"""The days that BuyerKiosk may lack, though its counts do not prove it, and what to do with them."""
+
+from collections.abc import Sequence
+from datetime import date
+from itertools import groupby
+
+from PySide6.QtWidgets import QWidget
+
+from app.core.text import count, span_text
+from app.engine.service import DaysByType, Service
+from app.ui import widgets
+from app.ui.setup.controls import hint, option, text
+
+
+class Unproved(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._days: DaysByType = {}
+        self.listed = text()
+        self.later = option("Decide later, under Needs attention")
+        self.send = option("Send them, replacing what BuyerKiosk has for these days")
+        self.set_aside = option("Do not send them, and do not ask again")
+        card = widgets.card(
+            widgets.heading("These days may be missing", 1),
+            hint("BuyerKiosk's counts cannot tell. Another program may have sent fuller rows."),
+            self.listed,
+            self.later,
+            self.send,
+            self.set_aside,
+            spacing=6,
+            margin=12,
+        )
+        self.setLayout(widgets.column(card))
+        self.fill({})
+
+    def fill(self, days: DaysByType) -> None:
+        """A choice holds only for the days that were shown when it was made."""
+        self._days = days
+        self.later.setChecked(True)
+        lines = [
+            f"{kind.label}, {count(len(some), 'day')}: {_spans(some)}" for kind, some in days.items()
+        ]
+        self.listed.setText("\n".join(lines))
+        self.setVisible(bool(days))
+
+    def carry_out(self, service: Service) -> None:
+        """Once the settings are saved."""
+        if self._days and self.send.isChecked():
+            service.send_unproved(self._days)
+        elif self._days and self.set_aside.isChecked():
+            service.set_aside_unproved(self._days)
+
+
+def _spans(days: Sequence[date]) -> str:
+    runs = groupby(enumerate(days), lambda numbered: numbered[1].toordinal() - numbered[0])
+    spans = ([day for _, day in run] for _, run in runs)
+    return "; ".join(span_text(span[0], span[-1]) for span in spans)
