@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import random
+import shutil
 from collections.abc import AsyncGenerator, Callable, Collection, Mapping, Sequence
 from datetime import date, tzinfo
 from functools import partial
@@ -27,13 +28,15 @@ from app.engine.restarter import Restarter
 from app.engine.status import attention, diagnostics, support_bundle
 from app.engine.status.actions import carry_out
 from app.engine.status.attention import Action, Attention, standing
+from app.engine.status.diagnostics import Verdict
+from app.engine.status.gap_reports import days_by_type_lines
 from app.engine.status.live import LIVE, Live
 from app.engine.status.monitor import monitor_if_set_up
 from app.engine.status.overview import Health, Overview, overview_of
 from app.engine.status.verdict import Verdict
 from app.engine.store_data import StoreData
 from app.engine.supervisor import Command, Supervisor
-from app.engine.trial import Trial
+from app.engine.trial import ChangedDay, Trial
 from app.system.config import change_settings, save_settings, with_changes
 from app.system.home import Home
 from app.system.instance import Instance
@@ -44,6 +47,7 @@ from app.system.threads import in_thread
 __all__ = [
     "Action",
     "Attention",
+    "ChangedDay",
     "CheckSummary",
     "DaysByType",
     "Forecast",
@@ -55,6 +59,7 @@ __all__ = [
     "Trial",
     "Verdict",
     "Views",
+    "days_by_type_lines",
     "standing",
 ]
 
@@ -151,9 +156,14 @@ class Service:
     async def trial(self, settings: Settings, keys: Keys | None = None) -> Trial:
         """For settings that may not have been saved yet."""
         data = await in_thread(
-            partial(StoreData.open, settings, keys or self.keys, None, self.clock)
+            partial(StoreData.open, settings, keys or self.keys, self.home.cache, self.clock)
         )
         return self._trial_of(data)
+
+    def discard_unused_cache(self) -> None:
+        """Trials index the folders for the first catch-up. With no settings, there will be none."""
+        if not self.home.config.exists():
+            shutil.rmtree(self.home.cache, ignore_errors=True)
 
     # How things stand
 

@@ -3,7 +3,8 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncGenerator, Collection
-from datetime import date
+from datetime import date, timedelta
+from typing import NamedTuple
 
 from app.buyerkiosk.client import Client
 from app.core.clock import Clock
@@ -12,13 +13,22 @@ from app.core.outcomes import Outcome
 from app.core.prepare import outcome_of
 from app.core.readings import DataType, Sample, Survey
 from app.core.reconcile import Agreement
+from app.core.review import Finding, review
 from app.core.suggestions import Progress, Suggestions
+from app.core.totals import Totals
 from app.engine import day_options
 from app.engine.catchup.forecast import Forecast, forecast
+from app.engine.catchup.sent_day_review import REVIEWED_DAYS
 from app.engine.catchup.server_counts import store_time
 from app.engine.journal.journal import Journal
 from app.engine.source_reader import SourceReader
 from app.engine.store_data import StoreData
+
+
+class ChangedDay(NamedTuple):
+    day: date
+    sent: Totals
+    now: Totals
 
 
 class Trial:
@@ -64,6 +74,18 @@ class Trial:
 
     async def outcomes(self, kind: DataType, days: Collection[date]) -> dict[date, Outcome]:
         return {day: outcome async for day, _, outcome in self.preview(days, [kind])}
+
+    async def changed_days(self, kind: DataType) -> list[ChangedDay]:
+        """The sent days that these settings read differently, as the daily review would find."""
+        if not self._journal:
+            return []
+        first = self.today - timedelta(REVIEWED_DAYS)
+        sent = self._journal.sent_days.outcomes(kind, first, self.today - timedelta(1))
+        return [
+            ChangedDay(day, sent[day].totals or Totals(), now.totals or Totals())
+            for day, now in sorted((await self.outcomes(kind, sent)).items())
+            if review(sent[day], now, read_the_same_way=False) is Finding.READ_DIFFERENTLY
+        ]
 
     async def preview(
         self, days: Collection[date], types: Collection[DataType], *, send_valid: bool = False

@@ -97,7 +97,9 @@ class Columns(QWidget):
             self._add(self._rare, name, plain(name, 40))
         # A setting may spell a header in another case, or without its section.
         found = self._by_our_names(sample.mapping)
-        matched = found | {name: theirs and found.get(name, theirs) for name, theirs in chosen.items()}
+        matched = found | {
+            name: theirs and found.get(name, theirs) for name, theirs in chosen.items()
+        }
         headers = [(plain(header, 60), header) for header in sample.headers if header]
         for name, box in self.boxes.items():
             theirs = matched.get(name)
@@ -138,11 +140,13 @@ class Columns(QWidget):
         if name == "date":
             # The date stays under the name that the settings file has for it.
             given = self._source.get("columns") or {}
-            names = [n for n in given if n in ("date", _OTHER_NAME_FOR_DATE.get(self._kind))] or names
-        columns = dict.fromkeys(names, theirs)
+            names = [
+                n for n in given if n in ("date", _OTHER_NAME_FOR_DATE.get(self._kind))
+            ] or names
+        columns: dict[str, str | None] = dict.fromkeys(names, theirs)
         for other, box in self.boxes.items():
             if theirs and {name, other} in _EITHER and box.currentData():
-                columns[other] = ""
+                columns[other] = None
         keys = self._kind.section, "columns"
         self._source.change([Change((*keys, n), header) for n, header in columns.items()])
 

@@ -10,10 +10,10 @@ from app.core.outcomes import Outcome
 from app.core.questions import Asked, Question
 from app.core.readings import BadLine, DataType, Sample
 from app.core.reconcile import RECENT_DAYS, Agreement
-from app.core.text import count, day_text, plain, span_text
+from app.core.text import day_text, plain
 from app.core.totals import Totals
 from app.engine.service import Trial
-from app.ui.setup.wording import on_screen
+from app.ui.setup.wording import days_text, on_screen
 from app.ui.theme import Tone
 
 _OTHER_FILES = "Choose a folder that holds only {} exports, or move the other files out of it."
@@ -51,24 +51,27 @@ class Findings:
     @property
     def faults(self) -> list[str]:
         """Why recent days would not go, apart from the questions and the check against the close."""
-        days = defaultdict(list)
+        days = defaultdict(set)
         differing = self.agreement.differing if self.agreement else []
         for day, outcome in sorted(self.recent.items()):
             problem = outcome.problem
             if outcome.bad:
                 for line in outcome.bad:
                     if not line.question:
-                        days[bad_line_text(line)].append(day)
+                        days[bad_line_text(line)].add(day)
             elif problem and problem not in self.problems:
                 if not (problem.cause is Cause.DIFFERS_FROM_CLOSE and day in differing):
-                    days[on_screen(problem)].append(day)
-        return [f"{_days_text(on)}: {words}" for words, on in days.items()]
+                    days[on_screen(problem)].add(day)
+        return [
+            f"{days_text(on) if len(on) > 1 else day_text(min(on))}: {words}"
+            for words, on in days.items()
+        ]
 
     @property
     def status(self) -> tuple[str, Tone]:
         if self.problems:
             return "\n".join(dict.fromkeys(map(on_screen, self.problems))), Tone.BAD
-        found = f"Found {count(len(self.days), 'day')}, {span_text(min(self.days), max(self.days))}."
+        found = f"Found {days_text(self.days)}."
         if held := sum(outcome.problem is not None for outcome in self.recent.values()):
             return f"{found} {held} of the last {len(self.recent)} would be held.", Tone.WARN
         return found, Tone.GOOD
@@ -99,9 +102,3 @@ def _of_folder(problem: Problem, sample: Sample, kind: DataType) -> Problem:
         # The newest file fits, so the drop-downs cannot fix it.
         return replace(problem, remedy=_OTHER_FILES.format(kind.label.lower()), setting=None)
     return problem
-
-
-def _days_text(days: Sequence[date]) -> str:
-    if len(set(days)) == 1:
-        return day_text(days[0])
-    return f"{count(len(set(days)), 'day')}, {span_text(days[0], days[-1])}"

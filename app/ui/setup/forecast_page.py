@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QGridLayout
 from app.core.errors import AppError, SettingsError
 from app.core.outcomes import State
 from app.core.readings import DataType
-from app.core.text import count, day_text, money, span_text
+from app.core.text import day_text
 from app.core.totals import Totals
 from app.engine.service import Trial
 from app.system.keys import Key
@@ -17,47 +17,64 @@ from app.ui import widgets
 from app.ui.setup.controls import Status, action, group, text
 from app.ui.setup.day_totals import totals_text
 from app.ui.setup.draft import Draft
+from app.ui.setup.examiner import Examiner
 from app.ui.setup.page import Page
-from app.ui.setup.wording import on_screen
+from app.ui.setup.sent_changes import SentChanges
+from app.ui.setup.unproved import Unproved
+from app.ui.setup.wording import days_text, on_screen
 from app.ui.theme import Tone
 
 
 class ForecastPage(Page):
-    def __init__(self, draft: Draft, save: str) -> None:
+    def __init__(self, draft: Draft, examiner: Examiner, save: str) -> None:
         super().__init__(draft, "What will be sent")
+        self._examiner = examiner
+        self.changes = SentChanges(draft)
+        self.unproved = Unproved()
         self.days = {kind: text() for kind in DataType}
         self.totals = {kind: text(tone=Tone.MUTED) for kind in DataType}
         self.warnings = {kind: Status() for kind in DataType}
         grid = QGridLayout()
         grid.setHorizontalSpacing(24)
-        grid.setVerticalSpacing(14)
+        grid.setVerticalSpacing(6)
         grid.setColumnStretch(1, 1)
         for row, kind in enumerate(DataType):
             about = group(self.days[kind], self.totals[kind], self.warnings[kind], spacing=2)
             grid.addWidget(group(widgets.heading(kind.label, 1, wrap=False), None), row, 0)
             grid.addWidget(about, row, 1)
-        self._card = widgets.card(grid)
+        self._card = widgets.card(grid, margin=12)
         self.after = text()
         self.again = action("Work it out again", self.entered)
         self.lay_out(
             f"What the {'next' if draft.saved else 'first'} catch-up will send",
             f"Nothing is saved or sent until you press {save}. "
             "BuyerKiosk cannot delete what it has been sent.",
+            self.changes,
             self.status,
             self._card,
+            self.unproved,
             self.after,
             widgets.row(self.again, None),
+            spacing=8,
         )
 
     def entered(self) -> None:
         self.test(asked=False)
 
+    def forget_test(self) -> None:
+        super().forget_test()
+        self.unproved.fill({})
+
     async def trial(self, *, asked: bool) -> None:
         self._card.hide()
         self.after.clear()
+        # The proposals are part of the settings, also for someone who did not wait for them.
+        await self._examiner.read([], self.progress())
         settings = self.draft.settings()
         if not settings.sources:
             raise SettingsError("No source is set up, so nothing can be sent.")
+        self.status.say("Checking the days that were already sent", Tone.BUSY)
+        await self.changes.work_out(settings)
         self.status.say("Comparing the store's data with what BuyerKiosk has", Tone.BUSY)
         data = await self.draft.data(settings)
         after = ["The app also sends any day that you or BuyerKiosk ask for."]
@@ -71,19 +88,21 @@ class ForecastPage(Page):
         try:
             await self._compare(data)
         except AppError as error:
-            later = "Once that is mended, the app sends what BuyerKiosk lacks, up to a year back."
+            later = "Once that is fixed, the app sends what BuyerKiosk lacks, up to a year back."
             self.status.say(f"{on_screen(error.problem)}\n{later}", Tone.BAD)
 
     async def _compare(self, data: Trial) -> None:
         api_key = await self.draft.secret(Key.API, data.settings)
         plan = await data.forecast(api_key)
         surveys = await data.surveys()
-        for kind in DataType:
-            days = plan.send.get(kind)
+        sending = {
+            kind: [*plan.send.get(kind, ()), *plan.replace.get(kind, ())] for kind in DataType
+        }
+        for kind, days in sending.items():
             nothing = "Not set up."
             if kind in surveys:
                 nothing = "Not known yet." if surveys[kind].problems else "Nothing to send."
-            self.days[kind].setText(_days_text(days) if days else nothing)
+            self.days[kind].setText(f"{days_text(days)}." if days else nothing)
             self.totals[kind].hide()
             self.warnings[kind].clear()
         self._card.show()
@@ -92,30 +111,23 @@ class ForecastPage(Page):
                 on_screen(replace(problem, remedy="", setting=None))
                 for problem in survey.problems[:1]
             ]
-            if days := plan.send.get(kind):
+            if days := sending[kind]:
                 totals, held = await _add_up(data, kind, days)
-                close = f"gross sales {money(totals.value)}"
-                closes = kind is DataType.DAILY_CLOSE
-                self.totals[kind].setText(close if closes else totals_text(kind, totals))
+                self.totals[kind].setText(totals_text(kind, totals))
                 self.totals[kind].setVisible(bool(totals.records))
                 if held:
                     warnings.append(f"{held:,} of them will be held for you to look at.")
-            if unproved := plan.unproved.get(kind):
-                warnings.append(
-                    f"May be missing, and not sent unless you ask: {_days_text(unproved)}"
-                )
+            if replaced := plan.replace.get(kind):
+                warnings.append(f"{len(replaced):,} of them may replace another program's rows.")
             if warnings:
                 self.warnings[kind].say("\n".join(warnings), Tone.WARN)
+        self.unproved.fill(plan.unproved)
         if any(survey.problems for survey in surveys.values()):
             self.status.say("Some data cannot be read, so more may be sent later.", Tone.WARN)
-        elif any(plan.send.values()):
+        elif any(sending.values()):
             self.status.say(f"BuyerKiosk lacks these days for {data.settings.store}.", Tone.GOOD)
         else:
-            self.status.say("No day of the last year is clearly missing.", Tone.GOOD)
-
-
-def _days_text(days: Sequence[date]) -> str:
-    return f"{count(len(days), 'day')}, {span_text(min(days), max(days))}."
+            self.status.say("No day of the last year is proved to be missing.", Tone.GOOD)
 
 
 async def _add_up(data: Trial, kind: DataType, days: Sequence[date]) -> tuple[Totals, int]:

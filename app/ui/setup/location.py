@@ -145,7 +145,9 @@ class SourceLocation(QWidget):
             raise SourceError(sample.problem)
         source = settings.sources[self._kind]
         self._draft.reachable = source.path or source.sqlite or self._draft.reachable
-        what = count(len(sample.headers), "field" if self._kind is DataType.DAILY_CLOSE else "column")
+        what = count(
+            len(sample.headers), "field" if self._kind is DataType.DAILY_CLOSE else "column"
+        )
         where = "The query" if source.query else plain(sample.file, 80)
         self.status.say(f"{where} has {what}.", Tone.GOOD)
 

@@ -44,7 +44,9 @@ class Marks(QWidget):
         self.hide()
 
     def fill(self, suggested: SourceSuggestions | None, *, has_tickets: bool) -> None:
-        self._listed = _listed(suggested.marks if suggested else {}, self._source.get("marks") or {})
+        self._listed = _listed(
+            suggested.marks if suggested else {}, self._source.get("marks") or {}
+        )
         places = [(column, v.value, v.lines) for column, vs in self._listed.items() for v in vs]
         # Making the drop-downs anew would take the keyboard focus from the one just used.
         if places != self._laid_out:
@@ -71,7 +73,9 @@ class Marks(QWidget):
                 box.setPlaceholderText("Choose…")
                 box.picked.connect(partial(self._choose, column, value))
                 self._grid.addWidget(text(words), row, 0)
-                self._grid.addWidget(text(count(lines, "line") if lines else "", Tone.MUTED), row, 1)
+                self._grid.addWidget(
+                    text(count(lines, "line") if lines else "", Tone.MUTED), row, 1
+                )
                 self._grid.addWidget(box, row, 2)
                 row += 1
 
@@ -135,7 +139,9 @@ def _listed(
                 values[_bare(value)] = MarkValue(value, lines, given["*"].meaning)
             else:
                 # Of what is only suggested, an ordinary line alone needs no setting.
-                values[_bare(value)] = MarkValue(value, lines, "count" if suggested == "count" else None)
+                values[_bare(value)] = MarkValue(
+                    value, lines, "count" if suggested == "count" else None
+                )
         listed[column] = [*values.values(), *(v for key, v in given.items() if key not in values)]
     return listed
 

@@ -17,13 +17,13 @@ from app.system.keys import Key
 from app.ui import dialogs, tasks, widgets
 from app.ui.setup.controls import Status, action
 from app.ui.setup.data_page import DataPage
-from app.ui.setup.examiner import Examiner
-from app.ui.setup.monitor_page import MonitorPage
-from app.ui.setup.review_page import ReviewPage
 from app.ui.setup.draft import Draft, Table
+from app.ui.setup.examiner import Examiner
 from app.ui.setup.forecast_page import ForecastPage
 from app.ui.setup.live_page import LivePage
+from app.ui.setup.monitor_page import MonitorPage
 from app.ui.setup.page import Page
+from app.ui.setup.review_page import ReviewPage
 from app.ui.setup.sending_page import SendingPage
 from app.ui.setup.source_page import SourcePage
 from app.ui.setup.store_page import StorePage

@@ -29,7 +29,8 @@ class SendingPage(Page):
             (self.only_uploader if alone else self.other_uploads).setChecked(True)
         self.catch_up = tick("Catch up without being asked", start.get("auto_catchup", True))
         self.replace = tick(
-            "Also send days that may be missing, without asking", start.get("replace_existing", False)
+            "Also send days that may be missing, without asking",
+            start.get("replace_existing", False),
         )
         self._started_at_login = not demo and autostart.is_enabled(draft.service.home)
         first_run = not (draft.saved or draft.broken or demo)

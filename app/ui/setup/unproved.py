@@ -1,13 +1,8 @@
 """The days that BuyerKiosk may lack, though its counts do not prove it, and what to do with them."""
 
-from collections.abc import Sequence
-from datetime import date
-from itertools import groupby
-
 from PySide6.QtWidgets import QWidget
 
-from app.core.text import count, span_text
-from app.engine.service import DaysByType, Service
+from app.engine.service import DaysByType, Service, days_by_type_lines
 from app.ui import widgets
 from app.ui.setup.controls import hint, option, text
 
@@ -37,10 +32,7 @@ class Unproved(QWidget):
         """A choice holds only for the days that were shown when it was made."""
         self._days = days
         self.later.setChecked(True)
-        lines = [
-            f"{kind.label}, {count(len(some), 'day')}: {_spans(some)}" for kind, some in days.items()
-        ]
-        self.listed.setText("\n".join(lines))
+        self.listed.setText("\n".join(days_by_type_lines(days)))
         self.setVisible(bool(days))
 
     def carry_out(self, service: Service) -> None:
@@ -49,9 +41,3 @@ class Unproved(QWidget):
             service.send_unproved(self._days)
         elif self._days and self.set_aside.isChecked():
             service.set_aside_unproved(self._days)
-
-
-def _spans(days: Sequence[date]) -> str:
-    runs = groupby(enumerate(days), lambda numbered: numbered[1].toordinal() - numbered[0])
-    spans = ([day for _, day in run] for _, run in runs)
-    return "; ".join(span_text(span[0], span[-1]) for span in spans)

@@ -1,10 +1,11 @@
 """A source's remedies name settings in config.toml. Here there is a control for each."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from datetime import date
 
 from app.core.errors import Problem, Setting
 from app.core.questions import Change
-from app.core.text import plain
+from app.core.text import count, plain, span_text
 
 _OPTIONS = "under Columns and options, More options"
 _CONTROLS = {
@@ -38,6 +39,10 @@ def proposal_text(change: Change, reason: str) -> str:
             return plain(f"{column} “{value}”: {reason}", 400)
         case _:
             return plain(reason, 400)
+
+
+def days_text(days: Collection[date]) -> str:
+    return f"{count(len(days), 'day')}, {span_text(min(days), max(days))}"
 
 
 def listing(lines: Sequence[str]) -> str:

@@ -6,6 +6,7 @@ import shiboken6
 
 from app.engine.service import Service
 from app.practice.exports import TIMEZONE, write_config
+from app.practice.register_store import RegisterStore
 from app.practice.server import PracticeServer
 from app.practice.store import generate_store
 from app.system import autostart
@@ -51,6 +52,17 @@ def exports(store, tmp_path):
 
 
 @pytest.fixture
+def register(tmp_path):
+    """Two weeks of a register's own exports, which need settings to be read."""
+    last = datetime.now(ZoneInfo(TIMEZONE)).date() - timedelta(days=3)
+    store = RegisterStore.of(
+        generate_store(last, days=14, sales_per_day=40, buys_per_day=6, closed_days=False)
+    )
+    store.write_csv(tmp_path / "register")
+    return store, tmp_path / "register"
+
+
+@pytest.fixture
 def configure(home, server, exports):
     def write(*, keys=True, **settings):
         if keys:
@@ -72,7 +84,7 @@ async def show(qapp, home):
         opened.append((dialog, service))
         dialog.show()
         boxes = [dialog.store.key, dialog.live.key]
-        boxes += [page.location.password for page in dialog.sources.values()]
+        boxes += [dialog.monitor.url, *(place.password for place in dialog.data.locations.values())]
         await until(lambda: all(box.lookup.done() for box in boxes))
         return dialog
 

@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QFileDialog
 
-from app.core.readings import DataType
 from app.practice.exports import FOLDERS, TIMEZONE
 from app.ui.theme import Tone
 from tests.support.clocks import until
@@ -28,10 +28,17 @@ def type_in(box, text):
 
 def choose(box, value):
     """Pick from a drop-down, by an entry's value."""
-    index = box.findData(value)
-    assert box.isVisible() and index >= 0, (box.accessibleName(), value)
+    assert box.isVisible(), box.accessibleName()
+    index = [box.itemData(n) for n in range(box.count())].index(value)
     box.setCurrentIndex(index)
     box.activated.emit(index)
+
+
+def pick_folder(location, folder):
+    click(location.pick_folder)
+    [picker] = [found for found in location.findChildren(QFileDialog) if found.isVisible()]
+    picker.fileSelected.emit(folder.as_posix())
+    picker.reject()
 
 
 def reveal(more):
@@ -81,14 +88,20 @@ def fill_live(dialog, server):
     type_in(page.key, server.ably.key)
 
 
-async def read_files(page, path):
-    choose(page.location.way, "path")
-    type_in(page.location.boxes["path"], path)
-    click(page.location.read_files)
-    return await settled(page)
+def locate(dialog, kind, path):
+    dialog.go_to(dialog.data)
+    choose(dialog.data.locations[kind].way, "path")
+    type_in(dialog.data.locations[kind].boxes["path"], path)
 
 
-async def reach_last_page(wizard, server, exports, *, only_uploader=False, catch_up=True):
+async def details(dialog, kind):
+    """The type's own page, once it has been read."""
+    dialog.go_to(dialog.sources[kind])
+    await settled(dialog.page)
+    return dialog.page
+
+
+async def reach_review(wizard, server, exports):
     fill_store(wizard, server)
     click(wizard.store.test_button)
     await passes(wizard.store)
@@ -97,11 +110,15 @@ async def reach_last_page(wizard, server, exports, *, only_uploader=False, catch
     click(wizard.live.test_button)
     await passes(wizard.live)
     await go_on(wizard)
-    for kind in DataType:
-        page = wizard.sources[kind]
-        await read_files(page, exports / FOLDERS[kind])
-        await passes(page)
-        await go_on(wizard)
+    for kind, folder in FOLDERS.items():
+        locate(wizard, kind, exports / folder)
+    await go_on(wizard)
+    await settled(wizard.review)
+
+
+async def reach_last_page(wizard, server, exports, *, only_uploader=False, catch_up=True):
+    await reach_review(wizard, server, exports)
+    await go_on(wizard)
     page = wizard.sending
     click(page.only_uploader if only_uploader else page.other_uploads)
     if page.catch_up.isChecked() != catch_up:

@@ -3,7 +3,7 @@ from itertools import pairwise
 
 import pytest
 import shiboken6
-from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtCore import QPoint, QPointF, QSize, Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
@@ -23,12 +23,13 @@ from PySide6.QtWidgets import (
 from app.core.readings import DataType
 from app.ui.dialogs import Notice
 from app.ui.setup.controls import More
-from app.ui.setup.paged_dialog import SIZE
 from app.ui.setup.settings import SettingsDialog
 from app.ui.setup.wizard import SetupWizard
 from tests.support.clocks import until
-from tests.ui.setup.driver import choose, click, settled, type_in
+from tests.ui.setup.driver import choose, click, details, settled, type_in
 
+# 1366 by 768 at 150%, less Windows 11's taskbar, the title bar and the frame.
+SIZE = QSize(910 - 8, 512 - 48 - 32)
 CONTROLS = QAbstractButton | QComboBox | QDateEdit | QLineEdit | QPlainTextEdit | QTableView
 
 
@@ -40,10 +41,10 @@ async def every_screen(dialog):
             await settled(page)
         for more in page.findChildren(More):
             more.reveal()
-        ways = ("sqlite", "odbc", "path") if page in dialog.sources.values() else ()
+        ways = ("sqlite", "odbc", "file_query", "path") if page is dialog.data else ()
         for way in (None, *ways):
             if way:
-                choose(page.location.way, way)
+                choose(page.locations[DataType.SALES].way, way)
             await asyncio.sleep(0.01)
             yield page
 
@@ -77,15 +78,19 @@ async def test_each_control_has_a_name_and_tab_takes_them_in_reading_order(show,
             assert bottom > one.mapTo(page, QPoint()).y(), following.accessibleName()
 
 
-async def test_every_page_fits_the_smallest_screen_without_scrolling_sideways(show, configure):
-    configure()
+async def test_every_page_fits_the_smallest_screen_without_scrolling_sideways(
+    show, configure, register
+):
+    store, folder = register
+    configure(**store.settings(folder))
     dialog = await show(SettingsDialog)
-    assert SIZE.width() <= 1280 and SIZE.height() <= 720 - 48 - 32
     dialog.resize(SIZE)
     async for page in every_screen(dialog):
         assert dialog.size() == SIZE
         [area] = [area for area in dialog.findChildren(QScrollArea) if area.isAncestorOf(page)]
         assert area.horizontalScrollBar().maximum() == 0, page.name
+        assert dialog.list.verticalScrollBar().maximum() == 0
+        assert dialog.primary.visibleRegion().boundingRect() == dialog.primary.rect()
 
 
 async def test_text_from_a_file_stays_plain_text(show, configure, tmp_path):
@@ -93,10 +98,10 @@ async def test_text_from_a_file_stays_plain_text(show, configure, tmp_path):
     file.write_text(f"date,code,quantity,<b>x</b>\n2026-03-04,<i>A</i>,<h1>{'9' * 300},<hr>\n")
     configure(sales={"path": str(file)})
     dialog = await show(SettingsDialog, focus=DataType.SALES)
-    await settled(dialog.page)
-    rows = dialog.page.rows
+    await settled(dialog.review)
+    rows = (await details(dialog, DataType.SALES)).rows
     assert rows.horizontalHeaderItem(3).text() == "<b>x</b>"
-    assert (rows.item(0, 1).text(), rows.item(0, 1).toolTip()) == ("<i>A</i>", "")
+    assert (rows.item(0, 0).text(), rows.item(0, 0).toolTip()) == ("<i>A</i>", "")
     assert {label.textFormat() for label in dialog.findChildren(QLabel)} == {
         Qt.TextFormat.PlainText
     }

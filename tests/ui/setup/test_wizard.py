@@ -4,8 +4,10 @@ import keyring
 import keyring.backends.fail
 import pytest
 
+from app.core.errors import Cause
 from app.core.readings import DataType
 from app.core.text import day_text, money
+from app.practice.server import PracticeServer
 from app.system.config import load_settings
 from app.system.keys import Key, OsKeys
 from app.ui import tasks
@@ -177,10 +179,8 @@ async def test_an_installers_file_needs_only_its_keys_and_the_one_answer(
     await go_on(wizard)
     type_in(wizard.live.key, server.ably.key)
     await go_on(wizard)
-    await passes(wizard.page)
     await go_on(wizard)
-    await go_on(wizard)
-    await passes(wizard.page)
+    await passes(wizard.review)
     await go_on(wizard)
     await press(wizard)
     assert "whether another program" in wizard.complaint.text()
@@ -213,7 +213,7 @@ async def test_a_broken_file_is_explained_kept_and_replaced(
     assert wizard.draft.broken
     assert wizard.store.store.text() == server.store
     assert wizard.store.server.text() == server.base_url
-    assert wizard.sources[DataType.SALES].location.boxes["path"].text() == str(exports / "sales")
+    assert wizard.data.locations[DataType.SALES].boxes["path"].text() == str(exports / "sales")
     await complete_wizard(wizard, server, exports)
     assert len(load_settings(home.config).sources) == 3
     assert (home.folder / "config.unreadable.toml").read_text() == broken
@@ -237,25 +237,71 @@ async def test_with_no_keyring_the_wizard_says_so_and_saves_nothing(show, server
     await press(wizard)
     assert "keyring is missing or locked" in wizard.complaint.text()
     assert wizard.primary.isEnabled()
+    click(wizard.cancel)
     assert not any(home.folder.iterdir())
 
 
-async def test_next_shows_an_unread_sources_rows_before_it_moves_on(show, server, exports):
+async def test_next_needs_each_location_and_leads_to_the_review(show, server, exports):
     wizard = await show(SetupWizard)
     fill_store(wizard, server)
     await go_on(wizard)
     click(wizard.live.off)
     await go_on(wizard)
-    page = wizard.page
     await press(wizard)
-    assert "Choose a file or folder" in wizard.complaint.text()
-    type_in(page.location.boxes["path"], exports / "sales")
+    assert "Sales: choose a file or folder" in wizard.complaint.text()
+    sales, *others = wizard.data.locations.values()
+    type_in(sales.boxes["path"], exports / "sales")
+    for location in others:
+        choose(location.way, "")
+    await go_on(wizard)
+    await passes(wizard.review)
+    card = wizard.review.cards[DataType.SALES]
+    assert "There is no close" in card.agreement.text()
+    click(card.details)
+    await passes(wizard.page)
+    assert wizard.page.rows.isVisible()
+    await go_on(wizard)
+    assert wizard.page is wizard.review
+
+
+async def test_ably_is_named_only_if_buyerkiosk_can_be_reached(show, server):
+    async with PracticeServer() as gone:
+        dead_server, dead_ably = gone.base_url, gone.ably.endpoint
+    wizard = await show(SetupWizard)
+    fill_store(wizard, server)
+    await go_on(wizard)
+    fill_live(wizard, server)
+    type_in(wizard.live.endpoint, dead_ably)
+    click(wizard.live.test_button)
+    assert "Ably" in await settled(wizard.live)
+    click(wizard.back)
+    type_in(wizard.store.server, dead_server)
+    wizard.go_to(wizard.live)
+    click(wizard.live.test_button)
+    said = await settled(wizard.live)
+    assert "cannot reach the internet" in said and "Ably" not in said
+
+
+@pytest.mark.parametrize("answer", ["later", "send", "set_aside"])
+async def test_the_last_page_settles_the_days_that_may_be_missing(
+    show, server, store, exports, answer
+):
+    hole = store.open_days[2]
+    store.seed(server.db, set(store.open_days) - {hole})
+    wizard = await show(SetupWizard)
+    service = wizard.draft.service
+    service.start()
+    await reach_last_page(wizard, server, exports)
+    unproved = wizard.forecast.unproved
+    assert unproved.listed.isVisible() and unproved.later.isChecked()
+    click(getattr(unproved, answer))
     await press(wizard)
-    await passes(page)
-    assert page.rows.isVisible()
-    await go_on(wizard)
-    choose(wizard.page.location.way, "")
-    await go_on(wizard)
+    service.check_now()
+    await until(lambda: service.last_check() and not service.views.unfinished())
+    assert (not store.differences(server.db)) == (answer == "send")
+    causes = [item.problem.cause for item in service.overview().attention]
+    assert (Cause.SUSPECTED_GAP in causes) == (answer == "later")
+    await service.stop()
 
 
 async def test_finish_warns_once_when_the_forecast_is_unknown(show, server, exports, home):
