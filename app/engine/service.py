@@ -28,7 +28,6 @@ from app.engine.restarter import Restarter
 from app.engine.status import attention, diagnostics, support_bundle
 from app.engine.status.actions import carry_out
 from app.engine.status.attention import Action, Attention, standing
-from app.engine.status.diagnostics import Verdict
 from app.engine.status.gap_reports import days_by_type_lines
 from app.engine.status.live import LIVE, Live
 from app.engine.status.monitor import monitor_if_set_up

@@ -12,8 +12,8 @@ from app.core.text import count, day_text, money, plain
 from app.core.totals import Totals
 from app.engine.service import Trial
 from app.ui import tasks, widgets
+from app.ui.formatting import bad_line_text
 from app.ui.setup.controls import Choice, Status, text
-from app.ui.setup.findings import bad_line_text
 from app.ui.setup.wording import listing, on_screen
 from app.ui.theme import Tone
 
@@ -41,12 +41,11 @@ class DayTotals(QWidget):
         self.figures = text()
         self.figures.setFont(widgets.bold(self.font()))
         self.status = Status()
+        # The page puts these below its controls, which would otherwise move as the notes change.
         self.notes = text(tone=Tone.MUTED)
         top = widgets.row(widgets.label("Totals for", wrap=False), self.day, spacing=12)
         top.addWidget(self.figures, 1)
-        self.setLayout(
-            widgets.column(widgets.card(top, self.status, self.notes, spacing=6, margin=10))
-        )
+        self.setLayout(widgets.column(widgets.card(top, self.status, spacing=6, margin=10)))
 
     async def fill(self, data: Trial, days: Collection[date]) -> None:
         """Starts on the day last chosen, or else on the newest that has ended."""
@@ -57,6 +56,10 @@ class DayTotals(QWidget):
         kept = chosen and date.fromordinal(chosen) in days
         self.day.offer(options, chosen if kept else newest.toordinal())
         await self._add_up(data)
+
+    def clear(self) -> None:
+        self.hide()
+        self.notes.hide()
 
     def stop(self) -> None:
         if self._adding:
@@ -71,8 +74,6 @@ class DayTotals(QWidget):
 
     async def _add_up(self, data: Trial) -> None:
         self.figures.setText("Adding up…")
-        self.status.clear()
-        self.notes.hide()
         self.show()
         day = date.fromordinal(self.day.currentData())
         outcome = (await data.outcomes(self._kind, [day]))[day]
@@ -80,6 +81,7 @@ class DayTotals(QWidget):
 
     def _tell(self, outcome: Outcome) -> None:
         totals = outcome.totals
+        self.status.clear()
         instead = "None yet" if outcome.problem else outcome.state.label
         self.figures.setText(totals_text(self._kind, totals) if totals else instead)
         if outcome.bad:
@@ -91,6 +93,6 @@ class DayTotals(QWidget):
         elif outcome.problem:
             held = "This day would be held. " if outcome.state is State.HELD else ""
             self.status.say(f"{held}{on_screen(outcome.problem)}", Tone.WARN)
-        notes = [*map(bad_line_text, outcome.bad), *(plain(note, 300) for note in outcome.notes)]
+        notes = [plain(note, 400) for note in (*map(bad_line_text, outcome.bad), *outcome.notes)]
         self.notes.setText(listing(notes))
         self.notes.setVisible(bool(notes))

@@ -8,7 +8,7 @@ from datetime import date
 from app.core.errors import Cause, Problem
 from app.core.outcomes import Outcome
 from app.core.questions import Asked, Question
-from app.core.readings import BadLine, DataType, Sample
+from app.core.readings import DataType, Sample
 from app.core.reconcile import RECENT_DAYS, Agreement
 from app.core.text import day_text, plain
 from app.core.totals import Totals
@@ -50,18 +50,18 @@ class Findings:
 
     @property
     def faults(self) -> list[str]:
-        """Why recent days would not go, apart from the questions and the check against the close."""
+        """Why recent days would not go, apart from questions and the check against the close."""
         days = defaultdict(set)
         differing = self.agreement.differing if self.agreement else []
         for day, outcome in sorted(self.recent.items()):
+            for line in outcome.bad:
+                if not line.question:
+                    days[plain(str(line), 400)].add(day)
             problem = outcome.problem
-            if outcome.bad:
-                for line in outcome.bad:
-                    if not line.question:
-                        days[bad_line_text(line)].add(day)
-            elif problem and problem not in self.problems:
-                if not (problem.cause is Cause.DIFFERS_FROM_CLOSE and day in differing):
-                    days[on_screen(problem)].add(day)
+            if not problem or outcome.bad or problem in self.problems:
+                continue
+            if not (problem.cause is Cause.DIFFERS_FROM_CLOSE and day in differing):
+                days[on_screen(problem)].add(day)
         return [
             f"{days_text(on) if len(on) > 1 else day_text(min(on))}: {words}"
             for words, on in days.items()
@@ -88,13 +88,6 @@ async def examine(trial: Trial, kind: DataType) -> Findings:
     ended = [day for day in survey.days if day < trial.today]
     recent = await trial.outcomes(kind, sorted(ended or survey.days)[-RECENT_DAYS:])
     return Findings(kind, trial, sample, survey.days, problems, recent)
-
-
-def bad_line_text(line: BadLine) -> str:
-    """A questioned line's own reason is written for config.toml, so it is not shown."""
-    question = line.question
-    why = f"lines that {question.statement} need an answer, on Review" if question else line.reason
-    return plain(f"{line.file}, row {line.row}: {why}", 400)
 
 
 def _of_folder(problem: Problem, sample: Sample, kind: DataType) -> Problem:

@@ -31,15 +31,17 @@ class ForecastPage(Page):
         self._examiner = examiner
         self.changes = SentChanges(draft)
         self.unproved = Unproved()
-        self.days = {kind: text() for kind in DataType}
+        self.days = {kind: widgets.label(wrap=False) for kind in DataType}
         self.totals = {kind: text(tone=Tone.MUTED) for kind in DataType}
         self.warnings = {kind: Status() for kind in DataType}
         grid = QGridLayout()
         grid.setHorizontalSpacing(24)
-        grid.setVerticalSpacing(6)
+        grid.setVerticalSpacing(4)
         grid.setColumnStretch(1, 1)
         for row, kind in enumerate(DataType):
-            about = group(self.days[kind], self.totals[kind], self.warnings[kind], spacing=2)
+            figures = widgets.row(self.days[kind], spacing=12)
+            figures.addWidget(self.totals[kind], 1)
+            about = group(figures, self.warnings[kind], spacing=2)
             grid.addWidget(group(widgets.heading(kind.label, 1, wrap=False), None), row, 0)
             grid.addWidget(about, row, 1)
         self._card = widgets.card(grid, margin=12)

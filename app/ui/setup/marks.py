@@ -39,7 +39,7 @@ class Marks(QWidget):
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setHorizontalSpacing(16)
         self._grid.setVerticalSpacing(3)
-        for column, stretch in enumerate((3, 2, 4)):
+        for column, stretch in enumerate((3, 2, 5, 3)):
             self._grid.setColumnStretch(column, stretch)
         self.hide()
 
@@ -65,7 +65,7 @@ class Marks(QWidget):
         row = 0
         for column, values in self._listed.items():
             title = text(f"What each value under “{plain(column, 40)}” means", Tone.MUTED)
-            self._grid.addWidget(title, row, 0, 1, 3)
+            self._grid.addWidget(title, row, 0, 1, 4)
             row += 1
             for value, lines, _ in values:
                 words = _SPECIAL.get(value, plain(value, 60))

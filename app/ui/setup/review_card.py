@@ -30,6 +30,7 @@ class ReviewCard(QWidget):
         self.totals = text()
         self.status, self.agreement, self.faults = Status(), Status(), Status()
         self._questions = widgets.column(spacing=10)
+        self._questions.setContentsMargins(0, 2, 0, 2)
         # By each button's words.
         self.answers: dict[str, QPushButton] = {}
         self.marks = Marks(self._source)
@@ -41,7 +42,8 @@ class ReviewCard(QWidget):
         top = widgets.row(widgets.heading(kind.label, 1.1, wrap=False), spacing=12)
         top.addWidget(self.totals, 1)
         top.addWidget(self.details)
-        parts = (top, self.status, self.agreement, self.faults, self._questions, self.marks)
+        # What can grow long is below the marks, so that they stay in place while they are changed.
+        parts = (top, self.status, self.agreement, self.marks, self._questions, self.faults)
         card = widgets.card(*parts, self._offer, self._why, spacing=4, margin=10)
         self.setLayout(widgets.column(card))
         self.clear()
@@ -64,7 +66,10 @@ class ReviewCard(QWidget):
         self.totals.setText(self._totals_text(findings))
         self._compare(findings)
         self.faults.clear()
-        if faults := findings.faults:
+        faults = findings.faults
+        if found := findings.agreement:
+            faults += [f"{day_text(day)}: {found.days[day]}" for day in found.differing]
+        if faults:
             self.faults.say(listing(faults), Tone.WARN)
         widgets.clear(self._questions)
         self.answers.clear()
@@ -95,11 +100,7 @@ class ReviewCard(QWidget):
             return
         found, suggested = findings.agreement, self._examiner.suggestions.get(self._kind)
         if found and found.days:
-            days = f"{found.agreeing} of {count(len(found.days), 'day')}"
-            figure = plain(found.standard.figure, 60)
-            lines = [f"Matches the register's own totals on {days} ({figure})."]
-            lines += [f"{day_text(day)}: {found.days[day]}" for day in found.differing]
-            self.agreement.say(listing(lines), Tone.WARN if found.differing else Tone.GOOD)
+            self.agreement.say(str(found), Tone.WARN if found.differing else Tone.GOOD)
         elif self._source.get("check_against") == "":
             self.agreement.say("The check against the register's close is turned off.", Tone.MUTED)
         elif not (suggested and suggested.days_with_close):
@@ -124,7 +125,7 @@ class ReviewCard(QWidget):
         if not buttons:
             return group(words, text("Answer below, or under Columns and options.", Tone.MUTED))
         # Long answers, side by side, would be wider than the page.
-        fit_in_a_row = sum(len(label) + 6 for label in buttons) <= 80
+        fit_in_a_row = sum(len(label) + 6 for label in buttons) <= 104
         rows = [buttons.values()] if fit_in_a_row else [[button] for button in buttons.values()]
         return group(words, *(widgets.row(*row, None) for row in rows), spacing=4)
 

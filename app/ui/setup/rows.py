@@ -77,7 +77,7 @@ class Rows(QTableWidget):
 
 
 def _money_first(sample: Sample, marked: Collection[str]) -> list[int]:
-    """The columns' places, with those that decide a line's value first, so that they are in view."""
+    """The columns' places. Those that decide a line's value come first, to be in view."""
     deciding = {sample.mapping.get(name) for name in _DECIDING} | set(marked)
 
     def is_first(place: int) -> bool:

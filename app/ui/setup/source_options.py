@@ -59,7 +59,7 @@ class Options(QWidget):
             choice.picked.connect(partial(self._picked, name))
         for name, box in self.ticks.items():
             box.clicked.connect(partial(self._ticked, name))
-        self.names.textEdited.connect(self._typed)
+        self.names.editingFinished.connect(self._typed)
 
     def fill(self, headers: Sequence[str], close_figures: Sequence[str]) -> None:
         get = self._source.get
@@ -79,9 +79,8 @@ class Options(QWidget):
         for name, (_, default) in self._tick_settings.items():
             value = default if get(name) is None else get(name)
             self.ticks[name].setChecked(TypeAdapter(bool).validate_python(value))
-        # Text that is being typed already says the same, and may end in a comma.
-        if _split(self.names.text()) != (names := tuple(map(str, get(self.list_name) or ()))):
-            self.names.setText(_joined(names))
+        if not self.names.isModified():
+            self.names.setText(_joined(map(str, get(self.list_name) or ())))
         if self.marks:
             self.marks.fill(headers)
 
@@ -91,8 +90,10 @@ class Options(QWidget):
     def _ticked(self, name: str, _checked: bool = False) -> None:
         self._source.set(name, self.ticks[name].isChecked())
 
-    def _typed(self, typed: str) -> None:
-        self._source.set(self.list_name, _split(typed))
+    def _typed(self) -> None:
+        if self.names.isModified():
+            self.names.setModified(False)
+            self._source.set(self.list_name, _split(self.names.text()))
 
 
 def _split(typed: str) -> tuple[str, ...]:

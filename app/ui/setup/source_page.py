@@ -21,6 +21,8 @@ class SourcePage(Page):
         self.kind = kind
         self._examiner = examiner
         self.source = examiner.sources[kind]
+        # Of this source, and of the closes.
+        self._samples = Sample(), Sample()
         self._file = text(tone=Tone.MUTED)
         self.rows = Rows()
         self.columns = Columns(self.source)
@@ -28,9 +30,9 @@ class SourcePage(Page):
         self.options = Options(self.source)
         self._found = group(self._file, self.rows, spacing=2)
         self._controls = group(self.columns, self.options, spacing=4)
-        parts = (self.status, self.totals, self._found, self._controls)
+        parts = (self.status, self.totals, self._found, self._controls, self.totals.notes)
         self.lay_out(f"{kind.label}: columns and options", "", *parts, spacing=8)
-        self.totals.hide()
+        self.totals.clear()
         self._found.hide()
 
     def values(self) -> Table:
@@ -49,8 +51,9 @@ class SourcePage(Page):
         kinds = self._examiner.kinds
         self._controls.setVisible(self.kind in kinds)
         if self.kind not in self._examiner.suggestions:
-            self._show(Sample(), Sample())
-            self.totals.hide()
+            self._samples = Sample(), Sample()
+            self.totals.clear()
+        self._show()
         if self.kind not in kinds:
             self.status.say("This is not sent. Choose its source under Store data.", Tone.MUTED)
             return
@@ -59,14 +62,16 @@ class SourcePage(Page):
         closes = Sample()
         if found.trial and found.trial.settings.daily_close:
             closes = await found.trial.sample(DataType.DAILY_CLOSE)
-        self._show(found.sample, closes)
+        self._samples = found.sample, closes
+        self._show()
         if found.trial and found.days:
             await self.totals.fill(found.trial, found.days)
         else:
-            self.totals.hide()
+            self.totals.clear()
         self.status.say(*found.status)
 
-    def _show(self, sample: Sample, closes: Sample) -> None:
+    def _show(self) -> None:
+        sample, closes = self._samples
         location = self._examiner.locations[self.kind].values()
         files = bool(location.get("path") and not location.get("query"))
         self._file.setText(f"From {plain(sample.file, 80) if files else 'the query'}")

@@ -1,4 +1,4 @@
-"""The days that BuyerKiosk may lack, though its counts do not prove it, and what to do with them."""
+"""The days that BuyerKiosk may lack, without proof, and what to do with them."""
 
 from PySide6.QtWidgets import QWidget
 
@@ -22,7 +22,7 @@ class Unproved(QWidget):
             self.later,
             self.send,
             self.set_aside,
-            spacing=6,
+            spacing=4,
             margin=12,
         )
         self.setLayout(widgets.column(card))

@@ -26,6 +26,12 @@ def type_in(box, text):
         box.insert(str(text))
 
 
+def enter(box, text):
+    """Type, and leave the box."""
+    type_in(box, text)
+    box.editingFinished.emit()
+
+
 def choose(box, value):
     """Pick from a drop-down, by an entry's value."""
     assert box.isVisible(), box.accessibleName()

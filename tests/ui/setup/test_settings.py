@@ -6,40 +6,63 @@ from PySide6.QtWidgets import QLabel, QLineEdit
 
 from app.core.questions import Change
 from app.core.readings import DataType
-from app.core.settings import AblySettings, CloseSettings, LineSettings, Settings
+from app.core.settings import LINE_COLUMNS, AblySettings, CloseSettings, LineSettings, Settings
 from app.practice.server import PracticeServer
 from app.system.config import load_settings
 from app.system.keys import Key, OsKeys
 from app.ui.setup.settings import SettingsDialog
 from tests.support.clocks import until
-from tests.ui.setup.driver import choose, click, passes, press, reveal, settled, type_in
+from tests.ui.setup.driver import (
+    choose,
+    click,
+    details,
+    enter,
+    passes,
+    press,
+    reveal,
+    settled,
+    type_in,
+)
 
 HAND_WRITTEN = """\
-# Set up for the front till.
+# Set up for the front register.
 store = "pc80586"
 base_url = "{url}"   # the practice server
 timezone = "US/Central"
 earliest_date = 2025-01-15
+replace_existing = true
+support_contact = ' Call us '
 
 [sales]
 path = 'exports/../sales'  # relative
 ignore_codes = ["BAG, LARGE", " padded ", 'say "x"']
 date_order = "dmy"
 combine_lines = false
+no_code = "Skip"
+price_is_each = true
+check_against = "net sales"
 
 [sales.columns]
 catID = ""
+discount = "Off"
+ticket = "No."
+ticket_discount = "Coupon"
+
+[sales.marks.Type]
+Void = "SKIP_TICKET"
+"*" = "ask"
 
 [buys]
-sqlite = 'store.db'
+path = 'tables'
 query = "SELECT *\\r\\nFROM\u00a0buys  "
 files_add_up = true
 columns = {{ buyDate = "Day" }}
 
 [daily_close]
-odbc = " DSN=POS "
+odbc = " Driver=None "
 query = "SELECT * FROM closes"
 known_fields = ["taxCollected"]
+add_up = true
 
 [daily_close.columns]
 closingDate = "Day"
@@ -50,12 +73,19 @@ tips = "Tips"
 async def test_a_save_changes_only_what_was_touched(show, server, home):
     text = HAND_WRITTEN.format(url=server.base_url)
     home.config.write_text(text, encoding="utf-8")
-    await press(await show(SettingsDialog))
+    dialog = await show(SettingsDialog)
+    for page in (dialog.data, dialog.review, *dialog.sources.values(), dialog.sending):
+        dialog.go_to(page)
+        if page.testing:
+            await settled(page)
+    assert not dialog.draft.is_edited
+    await press(dialog)
     assert home.config.read_text(encoding="utf-8") == text
 
     dialog = await show(SettingsDialog, focus=DataType.SALES)
-    reveal(dialog.page.options.more)
-    choose(dialog.page.options.order, "mdy")
+    options = (await details(dialog, DataType.SALES)).options
+    reveal(options.more)
+    choose(options.choices["date_order"], "mdy")
     await press(dialog)
     assert home.config.read_text(encoding="utf-8") == text.replace('date_order = "dmy"\n', "")
 
@@ -63,9 +93,9 @@ async def test_a_save_changes_only_what_was_touched(show, server, home):
 async def test_a_code_is_added_without_splitting_one_that_holds_a_comma(show, configure, home):
     configure(sales={"path": "sales", "ignore_codes": ["BAG, LARGE", 'a"b']})
     dialog = await show(SettingsDialog, focus=DataType.SALES)
-    options = dialog.page.options
+    options = (await details(dialog, DataType.SALES)).options
     reveal(options.more)
-    type_in(options.names, options.names.text() + ",GIFT, ")
+    enter(options.names, options.names.text() + ",GIFT, ")
     await press(dialog)
     assert load_settings(home.config).sales.ignore_codes == ("BAG, LARGE", 'a"b', "GIFT")
 
@@ -86,27 +116,61 @@ async def test_every_setting_has_a_control(show, configure):
     values = {name: value for page in dialog.pages for name, value in page.values().items()}
     assert values.keys() == Settings.model_fields.keys()
     assert values["ably"].keys() == AblySettings.model_fields.keys()
-    assert values["sales"].keys() == values["buys"].keys() == LineSettings.model_fields.keys()
-    assert values["daily_close"].keys() == CloseSettings.model_fields.keys()
+    for kind, page in dialog.sources.items():
+        options, location = page.options, dialog.data.locations[kind].values()
+        names = {*location, *options.choices, *options.ticks, options.list_name, "columns"}
+        if kind is DataType.DAILY_CLOSE:
+            assert names == CloseSettings.model_fields.keys()
+        else:
+            assert options.marks and names | {"marks"} == LineSettings.model_fields.keys()
+    assert dialog.sources[DataType.SALES].columns.boxes.keys() == set(LINE_COLUMNS)
+
+
+async def test_the_monitor_is_tested_stored_and_forgotten(show, configure, server, home):
+    configure()
+    dialog = await show(SettingsDialog, focus=Key.MONITOR)
+    type_in(dialog.monitor.url, "hc-ping")
+    await press(dialog)
+    assert "ping URL" in dialog.complaint.text()
+    type_in(dialog.monitor.url, server.ping_url)
+    click(dialog.monitor.test_button)
+    await passes(dialog.monitor)
+    await press(dialog)
+    assert OsKeys(home).get(Key.MONITOR) == server.ping_url
+    dialog = await show(SettingsDialog, focus=Key.MONITOR)
+    click(dialog.monitor.forget)
+    await press(dialog)
+    assert OsKeys(home).get(Key.MONITOR) is None
 
 
 async def test_rare_settings_are_saved_and_apply_at_once(show, configure, home, login_entries):
     configure()
     login_entries.add(home)
     dialog = await show(SettingsDialog, focus=DataType.BUYS)
-    service, options, sending = dialog.draft.service, dialog.page.options, dialog.sending
+    service, sending = dialog.draft.service, dialog.sending
+    options = (await details(dialog, DataType.BUYS)).options
     reveal(options.more)
     for box in options.ticks.values():
         click(box)
-    dialog.go_to(dialog.sources[DataType.DAILY_CLOSE])
-    choose(dialog.page.location.way, "")
+    choose(options.choices["no_code"], "description")
+    choose(options.choices["check_against"], "")
+    dialog.go_to(dialog.store)
+    type_in(dialog.store.contact, "Call the office")
+    dialog.go_to(dialog.data)
+    choose(dialog.data.locations[DataType.DAILY_CLOSE].way, "")
     dialog.go_to(sending)
     reveal(sending.more)
     click(sending.own_start)
     sending.earliest.setDate(QDate(2025, 1, 15))
     click(sending.at_login)
+    click(sending.replace)
+    await press(dialog)
+    await passes(dialog.forecast)
     await press(dialog)
     settings = service.settings
+    assert (settings.support_contact, settings.replace_existing) == ("Call the office", True)
+    assert (settings.buys.no_code, settings.buys.check_against) == ("description", "")
+    assert settings.buys.price_is_each
     assert (settings.buys.combine_lines, settings.buys.files_add_up) == (False, True)
     assert (settings.daily_close, settings.earliest_date) == (None, date(2025, 1, 15))
     assert not login_entries
@@ -181,7 +245,9 @@ async def test_a_new_source_is_not_saved_until_its_catch_up_is_shown(
 ):
     configure(buys=None)
     dialog = await show(SettingsDialog, focus=DataType.BUYS)
-    type_in(dialog.page.location.boxes["path"], exports / "buys")
+    type_in(dialog.data.locations[DataType.BUYS].boxes["path"], exports / "buys")
+    await press(dialog)
+    await passes(dialog.review)
     await press(dialog)
     await passes(dialog.forecast)
     assert dialog.forecast.days[DataType.BUYS].text().startswith("5 days")
