@@ -39,6 +39,15 @@ def button(
     return made
 
 
+def make_primary(chosen: QPushButton, *, instead_of: QPushButton) -> None:
+    for each in (instead_of, chosen):
+        each.setProperty("primary", each is chosen)
+        each.setDefault(each is chosen)
+        each.style().unpolish(each)
+        each.style().polish(each)
+    chosen.setFocus()
+
+
 class Dialog(QDialog):
     """It is deleted when it closes, which also ends its `run` tasks."""
 
@@ -57,9 +66,11 @@ class Notice(Dialog):
         self.title = heading(title, 1.15)
         self.detail = label(detail, selectable=True)
         self.yes = button(yes, self.accept, primary=True)
-        buttons = row(None, self.yes, *([button(no, self.reject)] if no else []))
+        self.no = button(no, self.reject)
+        buttons = row(None, self.yes, self.no)
         self.setLayout(column(self.title, self.detail, None, buttons, spacing=12, margin=20))
         self.detail.setVisible(bool(detail))
+        self.no.setVisible(bool(no))
         self.setFixedSize(440, self.heightForWidth(440))
         self.open()
 
@@ -76,13 +87,18 @@ def confirm(
     on_yes: Callable[[], object],
     *,
     no: str = "Cancel",
+    cautious: bool = False,
 ) -> Notice:
+    """In a `cautious` box, Enter says no. A barcode scanner ends each scan with Enter."""
+
     def accepted() -> None:
         with showing_errors(parent):
             on_yes()
 
     notice = Notice(parent, title, detail, yes, no)
     notice.accepted.connect(accepted)
+    if cautious:
+        make_primary(notice.no, instead_of=notice.yes)
     return notice
 
 

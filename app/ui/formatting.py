@@ -90,10 +90,14 @@ def bad_line_text(line: BadLine) -> str:
     return f"{line.file}, row {line.row}" if line.question else str(line)
 
 
-def remarks(outcome: Outcome) -> list[str]:
-    """Why a day did not go, its bad lines, and its notes."""
+def reasons(outcome: Outcome) -> list[str]:
+    """Why a day did not go, and its bad lines."""
     problem = [problem_text(outcome.problem)] if outcome.problem else []
-    return [*problem, *map(bad_line_text, outcome.bad), *outcome.notes]
+    return [*problem, *map(bad_line_text, outcome.bad)]
+
+
+def remarks(outcome: Outcome) -> list[str]:
+    return [*reasons(outcome), *outcome.notes]
 
 
 def contact(settings: Settings | None) -> str:

@@ -53,7 +53,7 @@ class ResyncDialog(dialogs.Dialog):
             box.setChecked(kind in sources)
             box.toggled.connect(self._changed)
         self.preview = Preview(self.types)
-        self.warning = widgets.label(tone=Tone.MUTED)
+        self.warning = widgets.label()
         self.send = dialogs.button("Send", self._send, primary=True)
         dates = widgets.row(
             widgets.label("From", wrap=False),
@@ -77,7 +77,7 @@ class ResyncDialog(dialogs.Dialog):
         )
         self.choose(*presets(today)["Last 7 days"])
         self.send.setFocus()
-        widgets.fit_screen(self, 640, 440)
+        widgets.fit_screen(self, 640, 420)
 
     @property
     def span(self) -> tuple[date, date]:
@@ -119,7 +119,7 @@ class ResyncDialog(dialogs.Dialog):
         if not self._kinds:
             self._refuse(Problem(Cause.SETTINGS, "Check at least one kind of data to send."))
             return
-        warnings = ["Nothing is counted twice: BuyerKiosk updates the lines that it has."]
+        warnings = ["BuyerKiosk updates the lines that it already has."]
         if DataType.DAILY_CLOSE in self._kinds:
             warnings.append(
                 "A daily close replaces the one that BuyerKiosk has for that day, and blanks any "

@@ -27,6 +27,7 @@ class _Tally:
     states: Counter[State] = field(default_factory=Counter)
     totals: Totals = field(default_factory=Totals)
     trouble: str = ""
+    days_with_made_up_codes: int = 0
     fewest_fields: int = SERVER_CLOSE_FIELDS
     # For each day that has a close to compare with, whether it matches.
     matches: dict[date, bool] = field(default_factory=dict)
@@ -76,6 +77,7 @@ class Preview(QFrame):
             tally.matches[day] = matches
         if kind is DataType.DAILY_CLOSE and outcome.totals:
             tally.fewest_fields = min(tally.fewest_fields, outcome.totals.records)
+        tally.days_with_made_up_codes += outcome.made_up_codes
         if outcome.problem and not tally.trouble:
             tally.trouble = f"{day_text(day)}: {outcome.problem.title}"
         if not self._soon.isActive():
@@ -106,6 +108,12 @@ class Preview(QFrame):
             f"{kind.label} differ from the close on {some([day_text(day) for day in differing])}."
             for kind, tally in self._tallies.items()
             if (differing := sorted(day for day, same in tally.matches.items() if not same))
+        ]
+        troubles += [
+            f"{kind.label} on {count(days, 'day')} have lines under codes that this app makes up. "
+            "If another program sent those days, these lines are counted twice."
+            for kind, tally in self._tallies.items()
+            if (days := tally.days_with_made_up_codes)
         ]
         if troubles:
             widgets.set_text(self.remarks, widgets.breakable("\n".join(troubles)), Tone.WARN)

@@ -68,6 +68,9 @@ class SupportPage(QWidget):
                 self._add(len(verdicts), verdict)
                 verdicts.append(verdict)
         if any(verdict.problem for verdict in verdicts):
+            widgets.clear(self._results)
+            for row, verdict in enumerate(sorted(verdicts, key=lambda each: not each.problem)):
+                self._add(row, verdict)
             widgets.set_text(
                 self.verdict, "Something is not working. Each line says what to do.", Tone.BAD
             )

@@ -104,7 +104,6 @@ QListView#months::item { padding: 4px; border: 1px solid transparent; border-rad
 QListView#months::item:hover { background: $hover; }
 QListView#months::item:selected { background: $chosen; }
 QListView#months::item:focus { border-color: $busy; }
-QFrame[card="true"][urgent="true"] { border-left: 4px solid $bad; }
 QScrollArea { border: 0; }
 QScrollArea#clear, QScrollArea#clear > QWidget > QWidget[inside="true"] { background: $card; }
 QScrollBar:vertical { background: transparent; width: 12px; }

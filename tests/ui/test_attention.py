@@ -1,4 +1,6 @@
 import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from app.core.outcomes import State
 from app.core.text import day_text
@@ -33,7 +35,8 @@ def test_every_action_has_a_button():
 async def test_sending_the_valid_lines_is_asked_twice_and_stays_visible_as_partial(world):
     page, request_id = await held(world, "BAG")
     press(page, "Send the valid lines")
-    answer("Go back")
+    QTest.keyClick(shown(dialogs.Notice).focusWidget(), Qt.Key.Key_Return)
+    assert not shown(dialogs.Notice)
     assert world.service.views.request(request_id).counts == {State.HELD: 1}
     press(page, "Send the valid lines")
     answer("Send the valid lines")

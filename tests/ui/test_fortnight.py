@@ -91,6 +91,7 @@ async def answer_the_mark(run):
     press(page, count)
     dialog = await appears(AnswerDialog)
     await says(dialog, "1 day would not match the register's close")
+    assert buttons(dialog)["Go back"].isDefault()
     press(dialog, "Go back")
     press(page, leave_out)
     dialog = await appears(AnswerDialog)
@@ -142,6 +143,7 @@ async def test_a_person_is_asked_only_about_a_new_mark_a_cut_export_and_a_new_ke
 
     assert run.asked == [Cause.QUESTION, Cause.DIFFERS_FROM_CLOSE, Cause.API_KEY]
     assert store.differences(server.db) == []
+    assert world.service.views.request_count() == 4
     assert {day for post in server.posts for day in post.days} == {MISSED, *person}
     assert {file: file.read_bytes() for file in world.exports.glob("*/*")} == run.written
     assert load_settings(world.home.config).sales.marks["Type"]["Layaway"] == "skip"

@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QFrame, QHeaderView, QTableWidgetItem
 
 from app.core.day_status import matches_close
@@ -63,7 +63,7 @@ class Detail(QFrame):
         self.days.setObjectName("days")
         self.days.setTextElideMode(Qt.TextElideMode.ElideRight)
         metrics = self.fontMetrics()
-        self.days.verticalHeader().setDefaultSectionSize(metrics.height() + 10)
+        self.days.verticalHeader().setDefaultSectionSize(metrics.height() + 6)
         for column, (name, widest) in enumerate(_COLUMNS.items()):
             self.days.setHorizontalHeaderItem(column, _cell(column, name))
             self.days.setColumnWidth(column, metrics.horizontalAdvance(widest) + 20)
@@ -118,6 +118,9 @@ class Detail(QFrame):
         if (comparison := job.outcome.comparison) and not comparison.holds_day:
             lines.append(str(comparison))
         text = "\n".join(lines)
+        if text and self.notes.isHidden():
+            # The notes take their room from the table, which may push the chosen row out of it.
+            QTimer.singleShot(0, self, lambda: self.days.scrollTo(self.days.currentIndex()))
         self.notes.setVisible(bool(text))
         if text != self.notes.toPlainText():
             self.notes.setPlainText(text)

@@ -1,6 +1,7 @@
 """Shows what an answer would do to the held days, and then saves it in the settings."""
 
 import asyncio
+from collections.abc import Iterable
 from datetime import date
 
 from PySide6.QtWidgets import QWidget
@@ -32,7 +33,7 @@ class AnswerDialog(dialogs.Dialog):
             "Save this answer", lambda: tasks.run(self, self._save(), self._fail), primary=True
         )
         self.save.setEnabled(False)
-        back = dialogs.button("Go back", self.reject)
+        self._back = dialogs.button("Go back", self.reject)
         note = "It also applies to later days, and can be changed in Settings."
         self.setLayout(
             widgets.column(
@@ -41,12 +42,12 @@ class AnswerDialog(dialogs.Dialog):
                 self.summary,
                 widgets.card(area, margin=12),
                 widgets.label(note, Tone.MUTED),
-                widgets.row(None, self.save, back),
+                widgets.row(None, self.save, self._back),
                 spacing=10,
                 margin=18,
             )
         )
-        self.resize(600, 350)
+        widgets.fit_screen(self, 600, 260 + 20 * min(len(item.days), 7))
         tasks.run(self, self._preview(), self._fail)
         self.open()
 
@@ -58,6 +59,9 @@ class AnswerDialog(dialogs.Dialog):
         self._table.show_rows([self._row(day, found[day]) for day in listed[:MOST_DAYS]])
         widgets.set_text(self.summary, *self._summarize(list(found.values())))
         self.save.setEnabled(True)
+        if _count_differing(found.values()):
+            self.save.setText("Save it anyway")
+            dialogs.make_primary(self._back, instead_of=self.save)
 
     def _row(self, day: date, outcome: Outcome) -> list[Cell]:
         total = formatting.amount_text(self._kind, outcome.totals) if outcome.totals else ""
@@ -73,7 +77,7 @@ class AnswerDialog(dialogs.Dialog):
         return [day_text(day), total, result]
 
     def _summarize(self, outcomes: list[Outcome]) -> tuple[str, Tone]:
-        differing = sum(matches_close(outcome.comparison) is False for outcome in outcomes)
+        differing = _count_differing(outcomes)
         if differing:
             days = count(differing, "day")
             return (
@@ -98,3 +102,7 @@ class AnswerDialog(dialogs.Dialog):
 
     def _fail(self, problem: Problem) -> None:
         widgets.set_text(self.summary, formatting.problem_text(problem), Tone.BAD)
+
+
+def _count_differing(outcomes: Iterable[Outcome]) -> int:
+    return sum(matches_close(outcome.comparison) is False for outcome in outcomes)

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QPushButton
 
 from app.core.questions import Answer
 from app.core.readings import BadLine
@@ -16,6 +16,7 @@ from app.ui.navigation import Navigation
 from app.ui.text_table import TextTable
 from app.ui.theme import Tone
 
+WIDEST_ROW = 800
 MOST_ROWS = 4
 MOST_DETAILS = 12
 
@@ -27,7 +28,6 @@ class Card(QFrame):
         self._service = service
         self._navigation = navigation
         self.setProperty("card", True)
-        self.setProperty("urgent", item.urgent)
         self.heading = widgets.heading(scale=1)
         self.title = widgets.heading(scale=1.2)
         self.body = widgets.label(selectable=True)
@@ -57,7 +57,7 @@ class Card(QFrame):
             self._help,
             spacing=6,
         )
-        buttons = widgets.row(*answers, *self.buttons.values(), None)
+        buttons = _wrapped([*answers, *self.buttons.values()])
         self.setLayout(widgets.column(text, buttons, spacing=10, margin=14))
 
     def has_buttons_for(self, item: Attention) -> bool:
@@ -69,7 +69,8 @@ class Card(QFrame):
     def show_item(self, item: Attention) -> None:
         self.item = item
         widgets.set_text(self.heading, item.heading, Tone.BAD if item.urgent else Tone.MUTED)
-        self.title.setText(widgets.breakable(item.problem.title))
+        tone = Tone.BAD if item.urgent and not item.heading else Tone.TEXT
+        widgets.set_text(self.title, widgets.breakable(item.problem.title), tone)
         self.body.setText(widgets.breakable(formatting.remedy_text(item.problem)))
         self._rows.show_rows([_row(line) for line in item.bad[:MOST_ROWS]])
         self._details.setText("\n".join(_shortened(item.details)))
@@ -95,7 +96,7 @@ class Card(QFrame):
             navigation.open_resync()
         elif confirmation := wording.confirmation(item, action):
             yes = wording.label(item, action)
-            dialogs.confirm(self.window(), *confirmation, yes, act, no="Go back")
+            dialogs.confirm(self.window(), *confirmation, yes, act, no="Go back", cautious=True)
         else:
             act()
             if action is Action.RETRY:
@@ -104,6 +105,16 @@ class Card(QFrame):
 
 def _answers(item: Attention) -> tuple[Answer, ...]:
     return item.question.answers if item.question else ()
+
+
+def _wrapped(buttons: list[QPushButton]) -> widgets.Part:
+    """In as many rows as they need. An answer's label can hold a long column name."""
+    rows: list[list[QPushButton]] = [[]]
+    for button in buttons:
+        if sum(each.sizeHint().width() + 20 for each in (*rows[-1], button)) > WIDEST_ROW:
+            rows.append([])
+        rows[-1].append(button)
+    return widgets.column(*(widgets.row(*row, None) for row in rows))
 
 
 def _shortened(details: tuple[str, ...]) -> list[str]:

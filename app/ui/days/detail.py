@@ -5,6 +5,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QFrame, QWidget
 
 from app.core.day_status import DayStatus, TypeStatus, matches_close
+from app.core.errors import Cause
 from app.core.outcomes import State
 from app.core.readings import DataType
 from app.core.text import day_text
@@ -12,7 +13,7 @@ from app.ui import dialogs, formatting, widgets
 from app.ui.days.badges import BADGES
 from app.ui.theme import Tone
 
-MOST_NOTES = 6
+MOST_REASONS = 6
 
 
 class DayDetail(QFrame):
@@ -21,7 +22,11 @@ class DayDetail(QFrame):
         self.setProperty("card", True)
         self.title = widgets.heading(scale=1.15)
         self._sections = {kind: _Section(kind) for kind in DataType}
-        area = widgets.scrolling(widgets.column(*self._sections.values(), None, spacing=10))
+        # Notes are routine, so they come last, and never push a data type out of view.
+        self._notes = widgets.label(tone=Tone.MUTED, selectable=True)
+        parts = (*self._sections.values(), self._notes, None)
+        area = widgets.scrolling(widgets.column(*parts, spacing=8))
+        self._notes.setMinimumWidth(1)
         area.setObjectName("clear")
         self._fix = dialogs.button("What to do", show_attention, primary=True)
         buttons = widgets.row(self._fix, dialogs.button("Resend…", resend), None)
@@ -35,6 +40,12 @@ class DayDetail(QFrame):
             section.setVisible(kind in status.types)
             if kind in status.types:
                 section.show_status(status.types[kind], now)
+        notes = [
+            f"{kind.label}: {' '.join(each.outcome.notes)}"
+            for kind, each in status.types.items()
+            if each.outcome and each.outcome.notes
+        ]
+        self._notes.setText(widgets.breakable("\n".join(notes)))
 
 
 class _Section(QWidget):
@@ -44,11 +55,11 @@ class _Section(QWidget):
         self._amount = widgets.heading(scale=1, wrap=False)
         self._presence = widgets.label()
         self._comparison = widgets.label()
-        self._notes = widgets.label(tone=Tone.MUTED, selectable=True)
-        self._notes.setMinimumWidth(1)
+        self._reasons = widgets.label(selectable=True)
+        self._reasons.setMinimumWidth(1)
         top = widgets.row(widgets.heading(kind.label, 1, wrap=False), None, self._amount)
         self.setLayout(
-            widgets.column(top, self._presence, self._comparison, self._notes, spacing=1)
+            widgets.column(top, self._presence, self._comparison, self._reasons, spacing=1)
         )
 
     def show_status(self, status: TypeStatus, now: float) -> None:
@@ -60,8 +71,8 @@ class _Section(QWidget):
             widgets.set_text(self._comparison, "Matches the register's close", Tone.GOOD)
         else:
             widgets.set_text(self._comparison, "" if matches is None else str(comparison), Tone.BAD)
-        self._notes.setText(widgets.breakable("\n".join(_notes(status)[:MOST_NOTES])))
-        for label in (self._comparison, self._notes):
+        self._reasons.setText(widgets.breakable("\n".join(_reasons(status)[:MOST_REASONS])))
+        for label in (self._comparison, self._reasons):
             label.setVisible(bool(label.text()))
 
 
@@ -75,10 +86,11 @@ def _presence_text(status: TypeStatus, now: float) -> str:
     return f"{text} (set aside)" if state is State.CANCELLED and status.is_troubled else text
 
 
-def _notes(status: TypeStatus) -> list[str]:
+def _reasons(status: TypeStatus) -> list[str]:
     outcome = status.outcome
     if outcome is None:
         return []
     # The comparison has a line of its own.
-    differs = outcome.comparison and outcome.comparison.holds_day and not status.upload
-    return formatting.remarks(outcome)[1 if differs else 0 :]
+    cause = outcome.problem.cause if outcome.problem else None
+    differs = cause is Cause.DIFFERS_FROM_CLOSE and not status.upload
+    return formatting.reasons(outcome)[1 if differs else 0 :]

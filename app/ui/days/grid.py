@@ -117,8 +117,8 @@ class _DayDelegate(QStyledItemDelegate):
             return
         status = grid.days.get(day)
         box = QRectF(grid.visualRect(index)).adjusted(1.5, 1.5, -1.5, -1.5)
-        margin = 6 if box.height() > 3 * grid.fontMetrics().height() else 2
-        inside = box.adjusted(max(margin, 4), margin, -max(margin, 3), -margin)
+        margin = min(6, (grid.rowHeight(0) - 2 * grid.fontMetrics().height()) // 3)
+        inside = box.adjusted(4, margin, -3, -margin)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._draw_box(painter, box, status, selected=index == grid.currentIndex())
@@ -146,7 +146,7 @@ class _DayDelegate(QStyledItemDelegate):
 
     def _draw_badge(self, painter: QPainter, inside: QRectF, status: DayStatus) -> None:
         grid = self._grid
-        if status.day == grid.today and status.presence is Presence.UNKNOWN:
+        if status.day == grid.today and status.presence in (Presence.UNKNOWN, Presence.NO_DATA):
             return
         badge = BADGES[status.presence]
         size = badge_size(badge, grid.font())
@@ -161,7 +161,9 @@ class _DayDelegate(QStyledItemDelegate):
         mark, tone = ("", Tone.TEXT) if matches is None else MATCH_MARKS[matches]
         painter.setFont(widgets.bold(self._grid.font()))
         amount = money(sales.totals.value)
-        if painter.fontMetrics().horizontalAdvance(f"$00,000.00{mark}") > inside.width():
+        # Cents are left out where the cell is narrow, or the day is a very large one.
+        widest = max(amount, "$0,000.00", key=len)
+        if painter.fontMetrics().horizontalAdvance(f"{widest} ✓") > inside.width():
             amount = money(round(sales.totals.value, 0)).removesuffix(".00")
         painter.setPen(colour(Tone.TEXT))
         painter.drawText(inside, Qt.AlignmentFlag.AlignBottom, amount)

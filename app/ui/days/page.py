@@ -6,12 +6,11 @@ sent, so those are read from the store's data, in the background, once for each 
 
 import asyncio
 import contextlib
-from collections import Counter
 from dataclasses import replace
 from datetime import date
 
-from PySide6.QtCore import QSignalBlocker
-from PySide6.QtWidgets import QListWidget, QWidget
+from PySide6.QtGui import QHideEvent
+from PySide6.QtWidgets import QWidget
 
 from app.core.day_status import DayStatus, Presence, TypeStatus
 from app.core.errors import AppError
@@ -22,10 +21,10 @@ from app.ui import tasks, widgets
 from app.ui.days.badges import BadgeSample
 from app.ui.days.detail import DayDetail
 from app.ui.days.grid import MATCH_MARKS, MonthGrid
+from app.ui.days.months import MonthList
 from app.ui.navigation import Navigation
-from app.ui.theme import Tone, colour
+from app.ui.theme import Tone
 
-FEWEST_MONTHS = 13
 # Reading starts after this pause, so that arrowing through the months reads none of them.
 READ_DELAY_MS = 150
 _LEGEND = {
@@ -42,7 +41,6 @@ class DaysPage(QWidget):
         self._navigation = navigation
         # Until a person picks a day, yesterday is shown.
         self._picked: date | None = None
-        self._months: list[date] = []
         self._days_with_cards: set[date] = set()
         self._read_from_store: dict[tuple[date, DataType], Outcome] = {}
         # The month and settings that `_read_from_store` belongs to.
@@ -51,15 +49,12 @@ class DaysPage(QWidget):
         self._read_soon = widgets.single_shot_timer(self, READ_DELAY_MS, self._start_reading)
         self._redraw_soon = widgets.single_shot_timer(self, 100, self._redraw)
 
-        self.months = QListWidget()
-        self.months.setObjectName("months")
-        self.months.setAccessibleName("Months")
-        self.months.setFixedWidth(self.fontMetrics().horizontalAdvance("May 2000  ● 00") + 34)
-        self.months.currentRowChanged.connect(self._pick_month)
+        self.months = MonthList()
+        self.months.picked.connect(self._pick_month)
         self.grid = MonthGrid()
         self.grid.picked.connect(self.show_day)
         self.detail = DayDetail(self._resend, navigation.open_attention)
-        self.detail.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 30 + 24)
+        self.detail.setFixedWidth(self.fontMetrics().horizontalAdvance("0") * 31 + 28)
         calendar = widgets.column(widgets.row(self.months, self.grid), _legend(), spacing=4)
         self.setLayout(widgets.row(calendar, self.detail))
 
@@ -73,31 +68,18 @@ class DaysPage(QWidget):
 
     def refresh(self, overview: Overview) -> None:
         self._days_with_cards = {day for item in overview.attention for day in item.days}
-        self._show_months(Counter(day.replace(day=1) for day in overview.troubled_days))
+        oldest = min(self._service.oldest_day_sent() or self.day, self.day)
+        self.months.show_months(oldest, self._service.today, overview.troubled_days)
         self._show_month()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        """An export may come or change before the page is looked at again."""
+        self._read_for = None
 
     def _redraw(self) -> None:
         # The overview reports any trouble with the settings or the journal.
         with contextlib.suppress(AppError):
             self._show_month()
-
-    def _show_months(self, troubled: Counter[date]) -> None:
-        """Newest first, each with its count of days that have trouble."""
-        today = self._service.today
-        oldest = min([self._service.oldest_day_sent() or today, self.day, *troubled])
-        months = [today.replace(day=1)]
-        while len(months) < FEWEST_MONTHS or months[-1] > oldest:
-            months.append((months[-1] - date.resolution).replace(day=1))
-        with QSignalBlocker(self.months):
-            if months != self._months:
-                self._months = months
-                self.months.clear()
-                self.months.addItems([""] * len(months))
-            for row, month in enumerate(months):
-                item, number = self.months.item(row), troubled[month]
-                item.setText(f"{month:%b %Y}  ● {number}" if number else f"{month:%b %Y}")
-                item.setToolTip(f"Days with trouble: {number}" if number else "")
-                item.setForeground(colour(Tone.BAD if number else Tone.TEXT))
 
     def _show_month(self) -> None:
         service, (first, last) = self._service, self._span()
@@ -111,9 +93,7 @@ class DaysPage(QWidget):
         day = min(self.day, last)
         self.grid.mark(day)
         self.detail.show_day(days[day], service.clock.now(), has_card=day in self._days_with_cards)
-        if first in self._months:
-            with QSignalBlocker(self.months):
-                self.months.setCurrentRow(self._months.index(first))
+        self.months.mark(first)
 
     def _span(self) -> tuple[date, date]:
         first = min(self.day, self._service.today).replace(day=1)
@@ -146,9 +126,8 @@ class DaysPage(QWidget):
                     if not self._redraw_soon.isActive():
                         self._redraw_soon.start()
 
-    def _pick_month(self, row: int) -> None:
+    def _pick_month(self, first: date) -> None:
         """Start on the month's first day with trouble, or else on its last day."""
-        first = self._months[row]
         last = min(_month_end(first), self._service.today)
         with contextlib.suppress(AppError):
             days = self._service.days(first, last)
@@ -163,7 +142,7 @@ def _with_reading(status: TypeStatus, read: Outcome | None) -> TypeStatus:
     if read is None or status.totals:
         return status
     if read.state is State.NO_DATA:
-        return replace(status, outcome=status.outcome or read)
+        return status if status.is_troubled else replace(status, outcome=status.outcome or read)
     outcome = status.outcome or Outcome(State.SENT)
     return replace(status, outcome=replace(outcome, totals=read.totals, comparison=read.comparison))
 
