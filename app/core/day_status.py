@@ -107,12 +107,7 @@ class DayStatus:
         for presence in (*INCOMPLETE, Presence.ON_ITS_WAY):
             if presence in found:
                 return presence
-        known = [each for each in found if each in (Presence.SENT, Presence.SENT_BY_OTHER)]
-        return next(iter([*known, *found]), Presence.UNKNOWN)
-
-    @property
-    def is_troubled(self) -> bool:
-        return any(status.is_troubled for status in self.types.values())
+        return next((each for each in found if each is not Presence.NO_DATA), Presence.NO_DATA)
 
 
 def matches_close(comparison: Comparison | None) -> bool | None:

@@ -93,7 +93,8 @@ def bad_line_text(line: BadLine) -> str:
 def reasons(outcome: Outcome) -> list[str]:
     """Why a day did not go, and its bad lines."""
     problem = [problem_text(outcome.problem)] if outcome.problem else []
-    return [*problem, *map(bad_line_text, outcome.bad)]
+    asked = [f"Some lines {each.question.statement}." for each in outcome.questions]
+    return [*problem, *asked, *map(bad_line_text, outcome.bad)]
 
 
 def remarks(outcome: Outcome) -> list[str]:

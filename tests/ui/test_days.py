@@ -7,7 +7,7 @@ from app.core.day_status import Presence
 from app.core.text import day_text, money
 from app.ui.resync import ResyncDialog
 from tests.support.clocks import until
-from tests.ui.world import answer, click_day, drawn, press, says, shown, words
+from tests.ui.world import answer, click_day, press, says, shown, words
 
 
 def sold(world, ago):
@@ -18,7 +18,7 @@ async def test_each_day_says_where_it_stands(world):
     world.spoil(2)
     await world.start()
     await world.settled(await world.ask(4, 2, "sales"))
-    await world.settled(await world.ask(25, 25, "sales"))
+    await world.settled(await world.ask(25, 25))
     world.service.pause()
     await world.ask(4, 4, "buys")
     page = world.page("days")
@@ -91,5 +91,5 @@ async def test_every_month_of_three_years_is_listed_and_only_one_is_loaded(world
     await until(lambda: world.service.views.request(request_id).complete)
     page = world.page("days")
     page.months.setCurrentRow(page.months.count() - 1)
-    await drawn()
-    assert page.grid.days[first].presence is Presence.SENT and len(page.grid.days) <= 31
+    await until(lambda: page.grid.days[first].presence is Presence.SENT)
+    assert len(page.grid.days) <= 31

@@ -74,7 +74,8 @@ class Card(QFrame):
         self.body.setText(widgets.breakable(formatting.remedy_text(item.problem)))
         self._rows.show_rows([_row(line) for line in item.bad[:MOST_ROWS]])
         self._details.setText("\n".join(_shortened(item.details)))
-        more = len(item.bad) > MOST_ROWS
+        # A question's title already counts its lines.
+        more = len(item.bad) > MOST_ROWS and not item.question
         self._more_rows.setText("There are more. Each day lists its own." if more else "")
         self._help.setText(wording.help_text(item, formatting.contact(self._service.settings)))
         for label in (self.heading, self.body, self._details, self._more_rows, self._help):

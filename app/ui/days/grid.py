@@ -1,7 +1,7 @@
 """A month by weekday. It is a table, so Qt provides the keyboard and the screen reader's view."""
 
 from calendar import SUNDAY, Calendar
-from collections.abc import Mapping
+from collections.abc import Mapping, Set
 from datetime import date
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSignalBlocker, Qt, Signal
@@ -34,6 +34,7 @@ class MonthGrid(QTableWidget):
         super().__init__(0, len(_WEEKDAYS))
         self.days: Mapping[date, DayStatus] = {}
         self.month = self.today = date.min
+        self.troubled: Set[date] = frozenset()
         self.weeks: list[list[date]] = []
         self.setObjectName("month")
         self.setAccessibleName("Days of the month")
@@ -66,6 +67,11 @@ class MonthGrid(QTableWidget):
                 for column, day in enumerate(week):
                     self.setItem(row, column, _item(days.get(day)))
         self.viewport().update()
+
+    def tint(self, troubled: Set[date]) -> None:
+        if troubled != self.troubled:
+            self.troubled = troubled
+            self.viewport().update()
 
     def cell_of(self, day: date) -> tuple[int, int]:
         return divmod((day - self.weeks[0][0]).days, len(_WEEKDAYS))
@@ -134,7 +140,7 @@ class _DayDelegate(QStyledItemDelegate):
         self, painter: QPainter, box: QRectF, status: DayStatus | None, *, selected: bool
     ) -> None:
         fill = colour("card" if status else "window")
-        if status and status.is_troubled:
+        if status and status.day in self._grid.troubled:
             fill = QColor(colour(Tone.BAD if status.presence is Presence.MISSING else "partial"))
             fill.setAlpha(_TINT_ALPHA)
         painter.setBrush(fill)

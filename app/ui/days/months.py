@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable
 from datetime import date
+from typing import Any, cast
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QPalette
@@ -56,6 +57,8 @@ class _KeepsColorWhenSelected(QStyledItemDelegate):
         self, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
         super().initStyleOption(option, index)
-        palette: QPalette = option.palette
+        # PySide 6.8's type stubs leave out the option's fields.
+        fields = cast(Any, option)
+        palette = fields.palette
         palette.setColor(QPalette.ColorRole.HighlightedText, palette.text().color())
-        option.palette = palette
+        fields.palette = palette

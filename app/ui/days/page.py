@@ -68,6 +68,7 @@ class DaysPage(QWidget):
 
     def refresh(self, overview: Overview) -> None:
         self._days_with_cards = {day for item in overview.attention for day in item.days}
+        self.grid.tint(frozenset(overview.troubled_days))
         oldest = min(self._service.oldest_day_sent() or self.day, self.day)
         self.months.show_months(oldest, self._service.today, overview.troubled_days)
         self._show_month()
@@ -129,9 +130,9 @@ class DaysPage(QWidget):
     def _pick_month(self, first: date) -> None:
         """Start on the month's first day with trouble, or else on its last day."""
         last = min(_month_end(first), self._service.today)
-        with contextlib.suppress(AppError):
-            days = self._service.days(first, last)
-            self.show_day(next((status.day for status in days if status.is_troubled), last))
+        self.show_day(
+            min((day for day in self.grid.troubled if first <= day <= last), default=last)
+        )
 
     def _resend(self) -> None:
         self._navigation.open_resync((self.day, self.day))
