@@ -36,11 +36,18 @@ def only_valid_lines(bad: Sequence[BadLine], file: str | None) -> Problem:
     return Problem(Cause.BAD_LINES, title, "The rest goes by itself once it can be read.", file)
 
 
-def missing_export(kind: DataType, day: date, check: CloseCheck) -> Problem | None:
-    """For a day on which the source has nothing. Before its first day, that is to be expected."""
-    if check.first_day and day < check.first_day:
-        return None
-    if not reconcile.shows_trade(kind, check):
+def missing_export(
+    kind: DataType, day: date, check: CloseCheck, *, was_missing: bool
+) -> Problem | None:
+    """For a day on which the source has nothing. Before its first day, that is to be expected.
+
+    An export that `was_missing` stays so when its close, or the days before it, are archived.
+    """
+    expected = was_missing or not check.first_day or day >= check.first_day
+    traded = (
+        reconcile.shows_trade(kind, check.close, check.standard) if check.close else was_missing
+    )
+    if not (expected and traded):
         return None
     title = f"The register's close shows {kind}, but their export is missing."
     remedy = f"Export the {kind} from the register again, and they go by themselves."
@@ -58,15 +65,16 @@ def zeros_lost(sent: SentDay, codes: Collection[str], file: str | None) -> Probl
     return Problem(Cause.ZEROS_LOST, title, remedy, file)
 
 
-def not_whole(outcome: Outcome, lines: Lines, sent: SentDay, smaller: bool) -> Problem | None:
-    """`smaller` says that the day has lost lines from its start or end since it was sent."""
+def less_than_was_sent(lines: Lines, sent: SentDay) -> Problem:
+    before = count(len(sent.extent.codes), "line")
+    title = f"The export now has only {len(lines.lines):,} of the {before} that were sent."
+    remedy = "BuyerKiosk still has the whole day. Send anyway only if the others were voided."
+    return Problem(Cause.PART_OF_DAY, title, remedy, lines.file)
+
+
+def not_whole(outcome: Outcome, lines: Lines) -> Problem | None:
     if outcome.is_vouched:
         return None
-    if smaller:
-        before = count(len(sent.extent.codes), "line")
-        title = f"The export now has only {len(lines.lines):,} of the {before} that were sent."
-        remedy = "BuyerKiosk still has the whole day. Send anyway only if the others were voided."
-        return Problem(Cause.PART_OF_DAY, title, remedy, lines.file)
     if outcome.comparison and outcome.comparison.holds_day:
         return differs_from_close(outcome.comparison, lines.file)
     return lines.cut_short

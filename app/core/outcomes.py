@@ -69,6 +69,8 @@ class Outcome:
     made_up_codes: bool = False
     # Of a held day: some codes with leading zeros, by which to tell if a spreadsheet strips them.
     zero_codes: tuple[str, ...] = ()
+    # A person chose to send the day as `digest` has it, whatever would have held it.
+    approved: bool = False
 
     @property
     def is_vouched(self) -> bool:

@@ -9,7 +9,7 @@ from hashlib import sha256
 
 from app.core import holds, reconcile, resending, wire
 from app.core.combine import Combined, code_key, combine
-from app.core.errors import Problem
+from app.core.errors import Cause, Problem
 from app.core.outcomes import Outcome, State
 from app.core.questions import Asked, Question
 from app.core.readings import BadLine, Close, Conflict, DataType, Lines, NoData, Reading, Unreadable
@@ -34,6 +34,8 @@ class DayOptions:
     # The digest of the day as it was when a person chose to send it anyway.
     approved: str = ""
     by_person: bool = False
+    # Why it was held when it was last read, if it was.
+    held_for: Cause | None = None
     # A person asked for the day before it had ended, so it is not expected to be whole.
     still_open: bool = False
     # A close would go over another program's, and nobody has agreed to that.
@@ -49,6 +51,8 @@ class Upload:
     # The codes, or the close's fields, that the server then holds from this app.
     names: list[str]
     extent: Extent = Extent()  # noqa: RUF009
+    # Set if the day would have been checked against its close, could that be read.
+    close_unreadable: Problem | None = None
 
 
 NEW_DAY = DayOptions()
@@ -62,7 +66,7 @@ def prepare(
     options: DayOptions = NEW_DAY,
     check: CloseCheck | None = None,
 ) -> Upload | Outcome:
-    """`check` is given for a day of sales or buys that has a close."""
+    """`check` is given for a day of sales or buys, if such days are checked against closes."""
     match reading:
         case Unreadable(problem):
             return Outcome(State.WAITING, problem)
@@ -74,9 +78,10 @@ def prepare(
             return _close(day, reading, options)
         case Lines():
             assert isinstance(settings, LineSettings)
-            return _lines(
-                kind, day, reading, combined(kind, day, reading, settings), options, check
-            )
+            # With the comparison turned off, a close still shows that an export is missing.
+            check = None if settings.check_against == "" else check
+            result = combined(kind, day, reading, settings)
+            return _lines(kind, day, reading, result, options, check)
 
 
 def combined(kind: DataType, day: date, lines: Lines, settings: LineSettings) -> Combined:
@@ -93,8 +98,10 @@ def _no_data(kind: DataType, day: date, options: DayOptions, check: CloseCheck |
     if options.sent.names:
         kept = "What this PC sent for the day before stays on BuyerKiosk."
         return Outcome(State.NO_DATA, notes=(kept,))
-    if check and not options.still_open and (problem := holds.missing_export(kind, day, check)):
-        return Outcome(State.HELD, problem, digest=_digest([problem.cause]))
+    if check and not options.still_open:
+        was_missing = options.held_for is Cause.MISSING_EXPORT
+        if problem := holds.missing_export(kind, day, check, was_missing=was_missing):
+            return Outcome(State.HELD, problem, digest=_digest([problem.cause]))
     return Outcome(State.NO_DATA)
 
 
@@ -109,31 +116,22 @@ def _lines(
     records, notes = wire.encode_records(kind, day, result.records)
     names = [record.first.code for record in result.records]
     outcome = _outcome_of_lines(lines, result, records, notes)
+    sent, close_unreadable = options.sent, None
     if result.bad:
         if not (options.send_valid and records):
             return _held(outcome, holds.bad_lines(result.bad, lines.file), names)
         partly = holds.only_valid_lines(result.bad, lines.file)
         outcome = replace(outcome, state=State.PARTIAL, problem=partly)
-    elif check and check.standard and not options.still_open:
-        comparison = reconcile.compare(check.standard, result.totals, check.close)
-        outcome = replace(outcome, comparison=comparison)
+    elif check and not options.still_open:
+        outcome = replace(outcome, comparison=check.judge(result.totals, sent.comparison))
+        close_unreadable = None if outcome.comparison else check.unreadable
 
-    sent = options.sent
     absent = _absent(sent.names, names)
     gone = [code for code in absent if not result.withholds(code)]
-    # Sending what the server already has from this app can do no harm.
-    unchanged = sent.outcome is not None and sent.outcome.digest == outcome.digest
-    if not unchanged and options.approved != outcome.digest:
-        smaller = resending.lost_only_its_ends(sent, lines, result.totals.lines)
-        if smaller and not outcome.is_vouched and not options.by_person:
-            return _what_was_sent_stands(sent)
-        problem = (
-            holds.zeros_lost(sent, names, lines.file)
-            or (None if options.still_open else holds.not_whole(outcome, lines, sent, smaller))
-            or (None if smaller else holds.codes_gone(gone, sent, lines.file))
-        )
-        if problem:
-            return _held(outcome, problem, names)
+    if _is_approved(outcome, options):
+        outcome = replace(outcome, approved=True)
+    elif instead := _instead_of_sending(outcome, lines, names, gone, options):
+        return instead
 
     if gone:
         records += [wire.encode_voided(kind, day, code) for code in gone]
@@ -141,7 +139,36 @@ def _lines(
         outcome = replace(outcome, notes=(*outcome.notes, note))
     if not records:
         return replace(outcome, state=State.NO_DATA)
-    return Upload(records, outcome, [*names, *filter(result.withholds, absent)], Extent.of(lines))
+    on_server = [*names, *filter(result.withholds, absent)]
+    return Upload(records, outcome, on_server, Extent.of(lines), close_unreadable)
+
+
+def _is_approved(outcome: Outcome, options: DayOptions) -> bool:
+    """A person's word also covers later requests, for as long as the day says the same."""
+    last = options.sent.outcome
+    return outcome.digest in (options.approved, last and last.approved and last.digest)
+
+
+def _instead_of_sending(
+    outcome: Outcome, lines: Lines, names: Sequence[str], gone: Sequence[str], options: DayOptions
+) -> Outcome | None:
+    """The holds on lines that a person can overrule, in the order in which they are tried."""
+    assert outcome.totals
+    sent = options.sent
+    zeros_lost = holds.zeros_lost(sent, names, lines.file)
+    if not resending.lost_only_its_ends(sent, lines, outcome.totals.lines):
+        problem = (
+            zeros_lost
+            or (None if options.still_open else holds.not_whole(outcome, lines))
+            or holds.codes_gone(gone, sent, lines.file)
+        )
+    elif resending.close_backs_smaller_day(sent, outcome):
+        problem = zeros_lost
+    elif options.by_person:
+        problem = holds.less_than_was_sent(lines, sent)
+    else:
+        return _what_was_sent_stands(sent)
+    return _held(outcome, problem, names) if problem else None
 
 
 def _outcome_of_lines(

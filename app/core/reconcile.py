@@ -12,6 +12,7 @@ from decimal import Decimal
 from enum import StrEnum
 from statistics import median
 
+from app.core.errors import Problem
 from app.core.readings import Close, DataType
 from app.core.text import count, money, plain
 from app.core.totals import Totals
@@ -24,7 +25,8 @@ _MOST_SHORT = Decimal("0.01")
 _MOST_OVER = Decimal("0.1")
 # A difference of up to a dollar, or one item, never counts.
 _NEGLIGIBLE = Decimal(1)
-_FEWEST_DAYS_FOR_A_SHARE = 3
+# The fewest days that say anything about a store, where it has too few to be sure.
+_A_FEW_DAYS = 3
 _COUNT_NAME = re.compile(r"items?|units?|pieces|qty|quantity|count\b|number|#", re.IGNORECASE)
 
 
@@ -69,6 +71,17 @@ class Comparison:
     ours: Decimal
     register: Decimal
     verdict: Verdict
+    # That of the standard by which it was judged.
+    usual_share: Decimal | None = None
+
+    def with_totals(self, totals: Totals) -> "Comparison":
+        """Other totals of the same day, against the same figure."""
+        ours = self.measure.of(totals)
+        return replace(self, ours=ours, verdict=_verdict(ours, self.register, self.usual_share))
+
+    @property
+    def difference(self) -> Decimal:
+        return abs(self.ours - self.register)
 
     @property
     def vouches(self) -> bool:
@@ -119,10 +132,17 @@ class Agreement:
 class CloseCheck:
     """What one day of sales or buys is checked against."""
 
-    close: Close
-    standard: Standard | None
+    close: Close | None = None
+    standard: Standard | None = None
     # The first day that the lines' source has, if it has any.
     first_day: date | None = None
+    # Why the day's close, if it has one, cannot be read just now.
+    unreadable: Problem | None = None
+
+    def judge(self, totals: Totals, earlier: Comparison | None) -> Comparison | None:
+        """A close that has been seen still counts when it is out of reach, or has been archived."""
+        now = self.standard and self.close and compare(self.standard, totals, self.close)
+        return now or (earlier and earlier.with_totals(totals))
 
 
 # Recent days that have both lines and a close.
@@ -147,23 +167,21 @@ def compare(standard: Standard, totals: Totals, close: Close) -> Comparison | No
         # Money paid out is often printed as a negative.
         register = abs(register)
     ours = standard.measure.of(totals)
-    if standard.usual_share is None:
-        verdict = _verdict(ours, register)
-    else:
-        under_half = ours < standard.usual_share * register / 2
-        verdict = Verdict.SHORT if under_half else Verdict.PLAUSIBLE
+    verdict = _verdict(ours, register, standard.usual_share)
     if verdict is not Verdict.AGREES and standard.or_measure:
         other = compare(Standard(standard.figure, standard.or_measure), totals, close)
         if other and other.verdict is Verdict.AGREES:
             return other
-    return Comparison(standard.figure, standard.measure, ours, register, verdict)
+    return Comparison(
+        standard.figure, standard.measure, ours, register, verdict, standard.usual_share
+    )
 
 
-def shows_trade(kind: DataType, check: CloseCheck) -> bool:
+def shows_trade(kind: DataType, close: Close, standard: Standard | None) -> bool:
     """Whether the close says that the day had sales, or buys."""
-    names = [check.standard.figure] if check.standard else []
+    names = [standard.figure] if standard else []
     names += [GROSS_SALES] if kind is DataType.SALES else []
-    return any(figure_of(check.close, name) for name in names)
+    return any(figure_of(close, name) for name in names)
 
 
 def agreement(standard: Standard, history: History) -> Agreement:
@@ -180,12 +198,15 @@ def find_standard(kind: DataType, check_against: str | None, history: History) -
     if check_against == "" or kind is not DataType.SALES:
         return None
     gross = best_agreement(kind, GROSS_SALES, history)
-    if gross.is_reliable:
+    # Nine days in ten must agree. In a store with fewer than ten, that is all but one.
+    if gross.is_reliable or (gross.agreeing >= _A_FEW_DAYS and len(gross.differing) <= 1):
         return gross.standard
     days = agreement(Standard(GROSS_SALES, Measure.VALUE), history).days.values()
     shares = [day.ours / day.register for day in days if day.register > 0]
-    if len(shares) < _FEWEST_DAYS_FOR_A_SHARE:
+    if not shares:
         return None
+    # A lone day must not be its own standard, so a share of the whole stands in for missing days.
+    shares += [Decimal(1)] * (_A_FEW_DAYS - len(shares))
     return Standard(GROSS_SALES, Measure.VALUE, usual_share=median(shares))
 
 
@@ -215,7 +236,9 @@ def _measures(kind: DataType, figure: str) -> Sequence[Measure]:
     return [Measure.ITEMS, *amounts] if _COUNT_NAME.search(name) else [*amounts, Measure.ITEMS]
 
 
-def _verdict(ours: Decimal, register: Decimal) -> Verdict:
+def _verdict(ours: Decimal, register: Decimal, usual_share: Decimal | None) -> Verdict:
+    if usual_share is not None:
+        return Verdict.SHORT if ours < usual_share * register / 2 else Verdict.PLAUSIBLE
     difference = ours - register
     if abs(difference) <= max(abs(register) * _MOST_SHORT, _NEGLIGIBLE):
         return Verdict.AGREES

@@ -8,6 +8,7 @@ from itertools import islice
 
 from app.core.outcomes import Outcome
 from app.core.readings import Lines
+from app.core.reconcile import Comparison
 
 # Enough to notice that a spreadsheet has stripped them.
 _REMEMBERED_ZERO_CODES = 50
@@ -37,6 +38,10 @@ class SentDay:
     extent: Extent = Extent()
     # Codes with leading zeros that the day had when it was last held.
     zero_codes: Collection[str] = ()
+    # The day against its close, when it was last held or sent with one.
+    comparison: Comparison | None = None
+    # Stands for the settings and the release under which `outcome` was read.
+    reading_id: str = ""
 
 
 def lost_only_its_ends(sent: SentDay, lines: Lines, lines_read: int) -> bool:
@@ -56,6 +61,14 @@ def lost_only_its_ends(sent: SentDay, lines: Lines, lines_read: int) -> bool:
     starts_later = now.first_time and before.first_time and now.first_time > before.first_time
     ends_earlier = now.last_time and before.last_time and now.last_time < before.last_time
     return bool(starts_later or ends_earlier) and Counter(now.codes) <= Counter(before.codes)
+
+
+def close_backs_smaller_day(sent: SentDay, now: Outcome) -> bool:
+    """A close allows 1% either way, so it may agree with both. The nearer one is then the day."""
+    totals = sent.outcome and sent.outcome.totals
+    if not (totals and now.comparison and now.comparison.vouches):
+        return False
+    return now.comparison.difference < now.comparison.with_totals(totals).difference
 
 
 def zero_codes(codes: Iterable[str]) -> tuple[str, ...]:

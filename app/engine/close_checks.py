@@ -10,7 +10,7 @@ from app.core import reconcile
 from app.core.clock import Clock
 from app.core.errors import SourceError
 from app.core.prepare import combined
-from app.core.readings import Close, DataType, Lines, Survey
+from app.core.readings import Close, DataType, Lines, Reading, Survey, Unreadable
 from app.core.reconcile import Agreement, CloseCheck, History, Standard
 from app.core.settings import LineSettings
 from app.core.totals import Totals
@@ -32,8 +32,6 @@ class _Learned:
 
 @dataclass
 class CloseChecks:
-    """A close that cannot be read counts as none: its day goes unvouched, and is checked later."""
-
     kind: DataType
     settings: LineSettings
     lines: SourceReader
@@ -46,13 +44,17 @@ class CloseChecks:
         self._learning = asyncio.Lock()
 
     async def of(self, days: Collection[date]) -> dict[date, CloseCheck]:
-        if not (closes := await self._read_closes(days)):
-            return {}
-        learned = await self._learn()
-        return {
-            day: CloseCheck(close, learned.standard, learned.first_day)
-            for day, close in closes.items()
-        }
+        checks: dict[date, CloseCheck] = {}
+        learned = None
+        for day, reading in (await self._read_closes(days)).items():
+            if isinstance(reading, Close):
+                learned = learned or await self._learn()
+                checks[day] = CloseCheck(reading, learned.standard, learned.first_day)
+            elif isinstance(reading, Unreadable):
+                checks[day] = CloseCheck(unreadable=reading.problem)
+            else:
+                checks[day] = CloseCheck()
+        return checks
 
     async def stamps(self, days: Collection[date]) -> Mapping[date, str]:
         with contextlib.suppress(SourceError):
@@ -84,7 +86,8 @@ class CloseChecks:
 
     async def _history(self, survey: Survey) -> History:
         both = survey.days & (await self.survey(DataType.DAILY_CLOSE)).days
-        closes = await self._read_closes(sorted(both)[-reconcile.RECENT_DAYS :])
+        readings = await self._read_closes(sorted(both)[-reconcile.RECENT_DAYS :])
+        closes = {day: close for day, close in readings.items() if isinstance(close, Close)}
 
         def totals(source: Source) -> Iterator[tuple[date, Totals]]:
             for day, reading in source.read(closes):
@@ -98,10 +101,8 @@ class CloseChecks:
             return {day: (found[day], closes[day]) for day in found}
         return {}
 
-    async def _read_closes(self, days: Collection[date]) -> dict[date, Close]:
-        def read(source: Source) -> dict[date, Close]:
-            return {day: found for day, found in source.read(days) if isinstance(found, Close)}
-
-        with contextlib.suppress(SourceError):
-            return await self.closes.one(read) if days else {}
-        return {}
+    async def _read_closes(self, days: Collection[date]) -> dict[date, Reading]:
+        try:
+            return await self.closes.one(lambda source: dict(source.read(days))) if days else {}
+        except SourceError as error:
+            return dict.fromkeys(days, Unreadable(error.problem))

@@ -33,6 +33,7 @@ def for_jobs(
             send_valid=job.terms.send_valid,
             approved=job.approved,
             by_person=job.terms.purpose is Purpose.PERSON,
+            held_for=job.cause,
             still_open=day >= today,
             replaces_unconfirmed=job.terms.purpose is Purpose.REPLACEMENT and not may_replace,
         )

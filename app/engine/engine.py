@@ -138,6 +138,9 @@ class Engine:
             if self._store_clock.today != day:
                 self._gap_check.soon()
                 self._review.soon()
+                # A day is judged by the days around it, so a hold can end with its files unchanged.
+                for watcher in self._watchers:
+                    watcher.look_now()
             self._journal.look_again()
             # The journal may be a new one, if the last was damaged.
             self._status.publish()

@@ -97,3 +97,15 @@ def test_only_the_last_60_days_with_trade_count():
     )
     found = reconcile.agreement(Standard("Net", Measure.VALUE), days)
     assert (len(found.days), found.is_reliable, max(found.days)) == (60, True, max(days))
+
+
+@pytest.mark.parametrize(
+    ("whole_days", "lines", "held"),
+    [(0, 499, True), (0, 700, False), (1, 499, True), (2, 700, False), (3, 900, True)],
+)
+def test_a_short_history_still_shows_a_cut_day(whole_days, lines, held):
+    register = close(grossSalesRetail=1000)
+    days = history(whole_days, lambda _: (totals(1000), register))
+    days[date(2030, 1, 1)] = totals(lines), register
+    standard = reconcile.find_standard(SALES, None, days)
+    assert reconcile.compare(standard, totals(lines), register).holds_day is held

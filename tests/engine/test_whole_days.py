@@ -294,3 +294,103 @@ async def test_a_file_that_excel_has_stripped_of_leading_zeros_is_held(shop, fir
     write(file, rows, evening)
     await shop.completes(request)
     assert value(shop, ago(2)) == 390
+
+
+async def test_a_morning_sent_by_hand_is_not_taken_for_the_day_once_that_is_over(shop):
+    shop.stock(last_day=TODAY)
+    whole = shop.rows(SALES, TODAY)
+    shop.rewrite(SALES, TODAY, whole[:3])
+    await shop.start()
+    assert (await shop.resync(TODAY, types=[SALES])).complete
+    await next_day(shop)
+    [item] = await shop.until(lambda: shop.attention(Cause.DIFFERS_FROM_CLOSE))
+    assert item.days == (TODAY,)
+    shop.rewrite(SALES, TODAY, whole)
+    await shop.until(lambda: not shop.differences([TODAY], [SALES]))
+
+
+async def test_a_day_sent_anyway_goes_again_when_it_is_asked_for(shop):
+    shop.rewrite(SALES, ago(3), shop.rows(SALES, ago(3))[:4])
+    await shop.start()
+    request = await shop.ask(ago(3), types=[SALES])
+    shop.service.act(*shop.attention(), Action.SEND_ANYWAY)
+    await shop.completes(request)
+    assert (await shop.resync(ago(3), types=[SALES])).complete
+
+
+async def test_a_day_that_lost_its_last_line_stands_although_its_close_allows_that_much(shop):
+    shop.stock(days=5, sales_per_day=300)
+    await shop.start()
+    await shop.ask(ago(2), types=[SALES])
+    shop.rewrite(SALES, ago(2), shop.rows(SALES, ago(2))[:-1])
+    assert (await shop.ask(ago(2), types=[SALES])).complete
+    assert shop.differences([ago(2)], [SALES]) == []
+
+
+def correct(shop, day, price):
+    first, *rest = shop.rows(SALES, day)
+    shop.rewrite(SALES, day, [first | {"price": price}, *rest])
+
+
+def prices(shop, day):
+    return [str(row["price"]) for row in shop.server.db.rows(SALES, day)]
+
+
+async def test_a_correction_that_is_waiting_does_not_go_under_new_settings(shop):
+    shop.configure(check_against="")
+    await shop.start()
+    await shop.ask(ago(3), types=[SALES])
+    before = value(shop, ago(3))
+    correct(shop, ago(3), "123.45")
+    shop.server.faults.always(503)
+    shop.service.check_now()
+    await shop.until(lambda: "waiting" in shop.service.overview().unfinished, step=1)
+    await shop.stop()
+    shop.server.faults.clear()
+    sales = {"path": str(shop.exports / "sales"), "columns": {"price": "cost", "cost": ""}}
+    shop.configure(sales=sales | {"check_against": ""})
+    await shop.start()
+    await shop.until(lambda: shop.attention(Cause.READ_DIFFERENTLY), step=1)
+    assert value(shop, ago(3)) == before
+
+
+async def test_a_partly_sent_day_does_not_go_again_under_new_settings_unless_it_is_whole(shop):
+    rows = shop.rows(SALES, ago(3))
+    shop.rewrite(SALES, ago(3), [rows[0] | {"quantity": "some"}, *rows[1:]])
+    await shop.start()
+    request = await shop.resync(ago(3), types=[SALES], send_valid=True)
+    sales = {"path": str(shop.exports / "sales"), "check_against": ""}
+    shop.configure(sales=sales | {"columns": {"price": "cost", "cost": ""}})
+    await shop.service.apply(None)
+    await next_day(shop)
+    await next_day(shop)
+    assert shop.uploads(SALES)[ago(3)] == 1
+    shop.configure(sales=sales | {"ignore_codes": [rows[0]["code"]]})
+    await shop.service.apply(None)
+    await shop.completes(request)
+
+
+async def test_a_sent_day_is_still_corrected_after_a_resync_of_it_was_cancelled(shop):
+    shop.configure(check_against="", send_every_day=True)
+    await shop.start()
+    await shop.ask(ago(5), types=[SALES])
+    shop.service.cancel(shop.service.resync(ago(5), ago(5), [SALES]))
+    correct(shop, ago(5), "123.45")
+    await next_day(shop)
+    await shop.until(lambda: "123.45" in prices(shop, ago(5)))
+
+
+async def test_a_held_correction_that_is_set_aside_stays_so_until_the_day_changes(shop):
+    shop.configure(check_against="", send_every_day=True)
+    await shop.start()
+    await shop.ask(ago(5), types=[SALES])
+    correct(shop, ago(5), "ask")
+    await next_day(shop)
+    [item] = await shop.until(lambda: shop.attention(Cause.BAD_LINES))
+    shop.service.act(item, Action.CANCEL)
+    correct(shop, ago(5), "ask")
+    await next_day(shop)
+    assert shop.attention(Cause.BAD_LINES) == []
+    correct(shop, ago(5), "123.45")
+    await next_day(shop)
+    await shop.until(lambda: "123.45" in prices(shop, ago(5)))

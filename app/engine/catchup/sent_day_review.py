@@ -2,17 +2,17 @@
 
 import asyncio
 import contextlib
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from app.core import review
 from app.core.errors import SourceError
-from app.core.outcomes import Outcome, State
+from app.core.outcomes import UNFINISHED, Outcome, State
 from app.core.prepare import DayOptions, Upload, outcome_of
 from app.core.readings import DataType
-from app.core.request import Purpose
+from app.core.request import Purpose, automatic_request
 from app.core.review import Finding
-from app.engine.catchup.automatic_requests import request_days
 from app.engine.journal.journal import Journal
 from app.engine.store_clock import StoreClock
 from app.engine.store_data import StoreData
@@ -57,9 +57,8 @@ class SentDayReview:
         except SourceError:
             return False
         sent_days, reading_id = self.journal.sent_days, self.data.reading_id(kind)
-        reviews = sent_days.reviews(kind, *self._span())
         known = sent_days.known(kind, stamps)
-        corrected, whole = [], True
+        corrected, flagged, whole = {}, [], True
         results = self.data.prepare(kind, stamps, lambda day: DayOptions(known[day]))
         async with contextlib.aclosing(results):
             async for day, result in results:
@@ -67,19 +66,40 @@ class SentDayReview:
                 if sent is None or sent != known[day].outcome:
                     # It was sent again meanwhile.
                     continue
-                same_way = reviews[day].reading_id == reading_id
+                same_way = known[day].reading_id == reading_id
                 finding = review.review(sent, outcome_of(result), read_the_same_way=same_way)
                 if finding is Finding.UNKNOWN:
                     whole = False
                 elif finding is Finding.CORRECTED:
-                    corrected.append(day)
+                    corrected[day] = outcome_of(result).digest
+                elif flag := review.flag(finding, outcome_of(result)):
+                    flagged.append((day, stamps[day], flag))
                 else:
-                    self._record(kind, day, sent, result, finding, stamps[day])
+                    self._let_stand(kind, day, sent, result, stamps[day])
+        if flagged:
+            # All at once, so that a person never decides on a total that is still growing.
+            self.journal.together(lambda: [sent_days.set_reviewed(kind, *one) for one in flagged])
         settings = self.data.settings
-        if asked or settings.auto_catchup or settings.send_every_day:
-            why = "The store's data changed after these days were sent."
-            request_days(self.journal, {kind: corrected}, why, purpose=Purpose.CORRECTION)
+        if corrected and (asked or settings.auto_catchup or settings.send_every_day):
+            self.journal.together(lambda: self._request(kind, corrected, stamps))
         return whole
+
+    def _request(
+        self, kind: DataType, digests: Mapping[date, str], stamps: Mapping[date, str]
+    ) -> None:
+        """A person who has set a day aside is not asked again until its data changes."""
+        jobs, days = self.journal.jobs.latest(kind, min(digests), max(digests)), []
+        for day, digest in sorted(digests.items()):
+            job = jobs.get(day)
+            if job and job.state in UNFINISHED:
+                continue
+            self.journal.sent_days.set_reviewed(kind, day, stamps[day], None)
+            if not (job and job.state is State.CANCELLED and job.digest == digest):
+                days.append(day)
+        if days:
+            why = "The store's data changed after these days were sent."
+            request = automatic_request({kind: days}, why, purpose=Purpose.CORRECTION)
+            self.journal.requests.add(request)
 
     def _span(self) -> tuple[date, date]:
         today = self.store_clock.today
@@ -87,35 +107,28 @@ class SentDayReview:
 
     async def _changed_stamps(self, kind: DataType) -> dict[date, str]:
         """Of the days whose source, close or settings may have changed since the last look."""
-        reviews = self.journal.sent_days.reviews(kind, *self._span())
-        days = reviews.keys() - self.journal.jobs.unfinished_days(kind)
+        before = self.journal.sent_days.review_stamps(kind, *self._span())
+        days = before.keys() - self.journal.jobs.unfinished_days(kind)
         stamps = await self.data.stamps(kind, days) if days else {}
         source = self.data.settings.sources[kind]
         settings = f"{self.data.reading_id(kind)} {getattr(source, 'check_against', None)}"
         whole = {day: f"{settings} {stamps[day]}" for day in days}
-        return {day: stamp for day, stamp in whole.items() if stamp != reviews[day].stamp}
+        return {day: stamp for day, stamp in whole.items() if stamp != before[day]}
 
-    def _record(
-        self,
-        kind: DataType,
-        day: date,
-        sent: Outcome,
-        result: Upload | Outcome,
-        finding: Finding,
-        stamp: str,
+    def _let_stand(
+        self, kind: DataType, day: date, sent: Outcome, result: Upload | Outcome, stamp: str
     ) -> None:
         sent_days, now = self.journal.sent_days, outcome_of(result)
 
         def write() -> None:
-            sent_days.set_reviewed(kind, day, stamp, review.flag(finding, now))
+            sent_days.set_reviewed(kind, day, stamp, None)
             if isinstance(result, Upload) and review.says_the_same(sent, now):
                 # From now on the day counts as read under the present settings.
-                comparison = now.comparison if finding is Finding.STANDS else None
                 same = replace(
                     sent,
                     totals=now.totals,
                     figures_digest=now.figures_digest,
-                    comparison=comparison or sent.comparison,
+                    comparison=now.comparison or sent.comparison,
                 )
                 sent_days.confirm(kind, day, same, result.extent, self.data.reading_id(kind))
 

@@ -9,6 +9,7 @@ from app.core.errors import SourceError
 from app.core.job_states import Job
 from app.core.outcomes import TROUBLED, WATCHED_DAYS, Outcome, State
 from app.core.readings import DataType
+from app.core.resending import SentDay
 from app.engine import day_options
 from app.engine.journal.journal import Journal
 from app.engine.store_clock import StoreClock
@@ -85,12 +86,18 @@ class SourceWatcher:
         for day, outcome in (await self._data.outcomes(self._kind, stale, options)).items():
             if outcome.state is State.WAITING:
                 del stamps[day]
+            elif outcome.state is State.PARTIAL and self._is_read_another_way(options(day).sent):
+                # New settings may make a partly sent day whole. Any other change needs a person.
+                continue
             elif _is_worth_a_new_try(jobs[day], outcome):
                 changed.add(jobs[day].id)
         self._stamps = stamps
         # A person may have cancelled one during the read.
         if changed and (changed := changed & {job.id for job in self._watched().values()}):
             self._jobs.requeue(changed)
+
+    def _is_read_another_way(self, sent: SentDay) -> bool:
+        return sent.outcome is not None and sent.reading_id != self._data.reading_id(self._kind)
 
 
 def _is_worth_a_new_try(job: Job, now: Outcome) -> bool:

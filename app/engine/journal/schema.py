@@ -110,7 +110,7 @@ MIGRATIONS = [
     ALTER TABLE jobs DROP provisional;
     ALTER TABLE sent ADD outcome TEXT;
     ALTER TABLE sent ADD extent BLOB;
-    ALTER TABLE sent ADD zero_codes TEXT NOT NULL DEFAULT '[]';
+    ALTER TABLE sent ADD held TEXT;
     ALTER TABLE sent ADD reading_id TEXT NOT NULL DEFAULT '';
     ALTER TABLE sent ADD review_stamp TEXT NOT NULL DEFAULT '';
     ALTER TABLE sent ADD flag TEXT;

@@ -3,26 +3,18 @@
 import json
 import zlib
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from dataclasses import replace
 from datetime import date, time
 from typing import Any, NamedTuple
 
 from app.core.clock import Clock
-from app.core.outcomes import Outcome
+from app.core.outcomes import Outcome, State
 from app.core.readings import DataType
 from app.core.resending import Extent, SentDay
 from app.engine.journal.journal_file import JournalFile
-from app.engine.journal.outcome_json import dump_outcome, load_outcome
+from app.engine.journal.outcome_json import dump_outcome, load_outcome, outcome_json
 
 _ON_DAYS = "kind = ? AND day IN (SELECT value FROM json_each(?))"
-
-
-class Review(NamedTuple):
-    """Where an accepted day stands in the daily look at what was sent."""
-
-    # Stands for the settings and the release under which the day was read.
-    reading_id: str
-    # Stands for the source and those settings at the last look. While it holds, none is needed.
-    stamp: str
 
 
 class Flag(NamedTuple):
@@ -43,14 +35,21 @@ class SentDays:
         """The result may be used in any thread, and unpacks a day only when it is asked for."""
 
         def decode(day: str, names: bytes, extent: bytes | None, *rest: Any) -> tuple[date, _Row]:
-            outcome, zero_codes = rest
+            outcome, hold, reading_id = rest
             # Damage must show here, where the journal can be set aside.
             for packed in filter(None, (names, extent)):
                 zlib.decompress(packed)
             sent = load_outcome(outcome) if outcome else None
-            return date.fromisoformat(day), _Row(names, extent, sent, json.loads(zero_codes))
+            held = _last_hold(hold)
+            unpacked = SentDay(
+                outcome=sent,
+                zero_codes=held.zero_codes,
+                comparison=held.comparison or (sent.comparison if sent else None),
+                reading_id=reading_id,
+            )
+            return date.fromisoformat(day), _Row(names, extent, unpacked)
 
-        query = f"SELECT day, names, extent, outcome, zero_codes FROM sent WHERE {_ON_DAYS}"
+        query = f"SELECT day, names, extent, outcome, held, reading_id FROM sent WHERE {_ON_DAYS}"
         return _PackedDays(dict(self._file.read(query, [kind, _json(days)], decode)))
 
     def outcomes(self, kind: DataType, first: date, last: date) -> dict[date, Outcome]:
@@ -68,8 +67,18 @@ class SentDays:
         """Called before the POST, because the server may store what it never confirms."""
         self._set(kind, day, names=_pack(list(names)))
 
-    def set_zero_codes(self, kind: DataType, day: date, codes: Collection[str]) -> None:
-        self._set(kind, day, zero_codes=json.dumps(list(codes)))
+    def remember_hold(self, kind: DataType, day: date, outcome: Outcome) -> None:
+        """Keeps what a later reading may no longer show, until the day is accepted."""
+        if not (outcome.zero_codes or outcome.comparison):
+            return
+        query = f"SELECT held FROM sent WHERE {_ON_DAYS}"
+        [before] = self._file.read(query, [kind, _json([day])], _last_hold) or [_last_hold(None)]
+        kept = replace(
+            before,
+            zero_codes=outcome.zero_codes or before.zero_codes,
+            comparison=outcome.comparison or before.comparison,
+        )
+        self._set(kind, day, held=outcome_json().dump_json(kept, exclude_defaults=True).decode())
 
     def accept(
         self,
@@ -92,7 +101,7 @@ class SentDays:
                 records=outcome.totals.records if outcome.totals else 0,
                 names=_pack(list(names)),
                 last_at=now,
-                zero_codes="[]",
+                held=None,
                 review_stamp="",
                 flag=None,
             )
@@ -102,13 +111,14 @@ class SentDays:
                 [now, lacking, kind, day.isoformat()],
             )
 
-    def reviews(self, kind: DataType, first: date, last: date) -> dict[date, Review]:
+    def review_stamps(self, kind: DataType, first: date, last: date) -> dict[date, str]:
+        """Each stands for an accepted day's source and settings when it was last looked over."""
         return dict(
             self._file.read(
-                "SELECT day, reading_id, review_stamp FROM sent"
+                "SELECT day, review_stamp FROM sent"
                 " WHERE kind = ? AND day BETWEEN ? AND ? AND state NOT NULL",
                 [kind, first.isoformat(), last.isoformat()],
-                lambda day, *review: (date.fromisoformat(day), Review(*review)),
+                lambda day, stamp: (date.fromisoformat(day), stamp),
             )
         )
 
@@ -170,11 +180,14 @@ def _content(outcome: Outcome, extent: Extent, reading_id: str) -> dict[str, obj
     return {"outcome": dump_outcome(outcome), "extent": packed, "reading_id": reading_id}
 
 
+def _last_hold(text: str | None) -> Outcome:
+    return load_outcome(text) if text else Outcome(State.HELD)
+
+
 class _Row(NamedTuple):
     names: bytes
     extent: bytes | None
-    outcome: Outcome | None
-    zero_codes: list[str]
+    rest: SentDay
 
 
 class _PackedDays(Mapping[date, SentDay]):
@@ -186,7 +199,7 @@ class _PackedDays(Mapping[date, SentDay]):
         if row.extent:
             codes, *times = json.loads(zlib.decompress(row.extent))
             extent = Extent(codes, *(text and time.fromisoformat(text) for text in times))
-        return SentDay(json.loads(zlib.decompress(row.names)), row.outcome, extent, row.zero_codes)
+        return replace(row.rest, names=json.loads(zlib.decompress(row.names)), extent=extent)
 
     def __iter__(self) -> Iterator[date]:
         return iter(self._rows)

@@ -2,17 +2,18 @@
 
 import contextlib
 from collections.abc import AsyncGenerator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 
-from app.core.errors import ServerError
+from app.core import review
+from app.core.errors import Cause, Problem, ServerError
 from app.core.job_states import Job
 from app.core.outcomes import Outcome, State
 from app.core.prepare import Upload
 from app.core.readings import DataType
 from app.core.request import Purpose, default_path
 from app.core.resending import SentDay
-from app.core.review import says_the_same
+from app.core.review import Finding
 from app.core.wire import Records
 from app.engine import day_options
 from app.engine.catchup.gap_check import GapCheck
@@ -21,6 +22,10 @@ from app.engine.store_clock import StoreClock
 from app.engine.store_data import StoreData
 from app.engine.upload.prepared_day import PreparedDay
 from app.engine.upload.results import Results
+
+# Seconds for which a day waits for a close that is locked or out of reach. It then goes unchecked,
+# so that trouble with the closes does not stop the sales.
+LONGEST_WAIT_FOR_A_CLOSE = 900.0
 
 
 @dataclass
@@ -45,9 +50,10 @@ class Preparer:
                     waits = ready.state is State.WAITING
                     due = self.results.next_pass(job) if waits else None
                     self.results.record(day, job, ready, due)
-                elif _is_needless(job, ready, sent := options(day).sent):
-                    self.results.record(day, job, ready.outcome)
-                else:
+                elif problem := self._reason_to_wait_for_close(job, ready):
+                    waiting = Outcome(State.WAITING, problem)
+                    self.results.record(day, job, waiting, self.results.next_pass(job))
+                elif not self._drops_correction(day, job, ready.outcome, sent := options(day).sent):
                     path = job.terms.path or default_path(self.data.settings.store, self.kind)
                     yield PreparedDay(
                         day,
@@ -61,6 +67,31 @@ class Preparer:
                         reading_id=self.data.reading_id(self.kind),
                         read_early=day >= today,
                     )
+
+    def _reason_to_wait_for_close(self, job: Job, ready: Upload) -> Problem | None:
+        problem = ready.close_unreadable
+        if not problem or problem.cause not in (Cause.UNREADABLE, Cause.STILL_WRITING):
+            return None
+        if job.failures and self.store_clock.clock.now() - job.since >= LONGEST_WAIT_FOR_A_CLOSE:
+            return None
+        title = f"The day waits a little, to be checked against its close. {problem.title}"
+        return replace(problem, title=title)
+
+    def _drops_correction(self, day: date, job: Job, now: Outcome, sent: SentDay) -> bool:
+        """Before a correction's turn comes, it may be undone, or the settings may be changed."""
+        if job.terms.purpose is not Purpose.CORRECTION or now.approved:
+            return False
+        if sent.outcome is None or sent.outcome.state is not State.SENT:
+            return False
+        # A provisional day of journal format 1 has no reading ID.
+        same_way = sent.reading_id in (self.data.reading_id(self.kind), "")
+        finding = review.review(sent.outcome, now, read_the_same_way=same_way)
+        # A try that failed may have been stored, and must then be overwritten.
+        if finding is Finding.CORRECTED or (same_way and job.failures):
+            return False
+        self.journal.sent_days.set_reviewed(self.kind, day, "", review.flag(finding, now))
+        self.results.record(day, job, sent.outcome)
+        return True
 
     def _without_open_days(self, jobs: Mapping[date, Job], today: date) -> Mapping[date, Job]:
         """A day that has not ended waits until it has, unless a person asked for it."""
@@ -98,10 +129,3 @@ class Preparer:
         if dues:
             self.journal.together(write)
         return {day: job for day, job in jobs.items() if day not in dues}
-
-
-def _is_needless(job: Job, ready: Upload, sent: SentDay) -> bool:
-    """A correction may have been undone before its turn came."""
-    if job.terms.purpose is not Purpose.CORRECTION or sent.outcome is None:
-        return False
-    return sent.outcome.state is State.SENT and says_the_same(sent.outcome, ready.outcome)

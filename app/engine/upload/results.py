@@ -34,8 +34,8 @@ class Results:
 
     def record(self, day: date, job: Job, outcome: Outcome, due: float | None = None) -> None:
         self._journal.jobs.settle(job, outcome, due)
-        if outcome.zero_codes:
-            self._journal.sent_days.set_zero_codes(self._kind, day, outcome.zero_codes)
+        if outcome.state is State.HELD:
+            self._journal.sent_days.remember_hold(self._kind, day, outcome)
         fails_again = job.failures and due is not None
         level = logging.DEBUG if fails_again else logging.INFO
         totals = outcome.totals
