@@ -270,7 +270,9 @@ async def test_settings_that_change_no_day_ask_nothing_and_corrections_still_go(
     await shop.start()
     await shop.ask(ago(5), ago(2), [SALES])
     shop.reviews.clear()
-    await shop.service.ignore_code(SALES, "NEVER-SOLD")
+    sales = {"path": str(shop.exports / "sales"), "check_against": "", "ignore_codes": ["NEVER"]}
+    shop.configure(sales=sales, send_every_day=True)
+    await shop.service.apply(None)
     await reviewed(shop, TODAY)
     first, *rest = shop.rows(SALES, ago(4))
     shop.rewrite(SALES, ago(4), [first | {"price": "123.45"}, *rest])
