@@ -58,7 +58,7 @@ class SentDayReview:
             return False
         sent_days, reading_id = self.journal.sent_days, self.data.reading_id(kind)
         known = sent_days.known(kind, stamps)
-        corrected, flagged, whole = {}, [], True
+        corrected, flagged, whole = {}, {}, True
         results = self.data.prepare(kind, stamps, lambda day: DayOptions(known[day]))
         async with contextlib.aclosing(results):
             async for day, result in results:
@@ -73,12 +73,17 @@ class SentDayReview:
                 elif finding is Finding.CORRECTED:
                     corrected[day] = outcome_of(result).digest
                 elif flag := review.flag(finding, outcome_of(result)):
-                    flagged.append((day, stamps[day], flag))
+                    flagged[day] = flag
                 else:
                     self._let_stand(kind, day, sent, result, stamps[day])
+
+        def write_flags() -> None:
+            for day, flag in flagged.items():
+                sent_days.set_reviewed(kind, day, stamps[day], flag)
+
+        # All at once, so that a person never decides on a total that is still growing.
         if flagged:
-            # All at once, so that a person never decides on a total that is still growing.
-            self.journal.together(lambda: [sent_days.set_reviewed(kind, *one) for one in flagged])
+            self.journal.together(write_flags)
         settings = self.data.settings
         if corrected and (asked or settings.auto_catchup or settings.send_every_day):
             self.journal.together(lambda: self._request(kind, corrected, stamps))
