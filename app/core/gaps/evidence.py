@@ -11,7 +11,7 @@ from app.core.clock import days_between
 from app.core.gaps.checks import KEPT_DAYS, Check, OwnRows
 from app.core.gaps.habit import Habit, habit_of
 from app.core.gaps.proof import proved_missing
-from app.core.gaps.shortfalls import Span, spans_by_newest, spans_by_time
+from app.core.gaps.shortfalls import Span, spans_by_newest, spans_by_time, without_falls
 from app.core.readings import DataType
 
 LOOKBACK = timedelta(days=365)
@@ -65,17 +65,32 @@ class Evidence:
         )
 
     @cached_property
+    def _steady_history(self) -> list[Check]:
+        return without_falls(self.history)
+
+    @cached_property
+    def added(self) -> Set[date]:
+        """The days whose rows are this app's, and so are not in the other program's growth.
+
+        If the count grew by less than was sent, some day that BuyerKiosk asked for may have been
+        there already. Then only the days that were proved missing are certain.
+        """
+        if self._steady_history == list(self.history):
+            return self.own.added.keys()
+        return {day for day in self.own.added if self.before.get(day) is Standing.MISSING}
+
+    @cached_property
     def spans(self) -> list[Span]:
         """The days since the first check that is kept."""
-        if self.kind is DataType.DAILY_CLOSE:
-            by_newest = spans_by_newest(self.history)
-            if self.history[-1].newest:
-                return by_newest
-            # A close dated in the future hides the newest, so from there on the times must do.
-            named = [check.at for check in self.history if check.newest]
-            since = [check for check in self.history if not named or check.at > named[-1]]
-            return by_newest + spans_by_time(since, self.habit)
-        return spans_by_time(self.history, self.habit)
+        history = self._steady_history
+        if self.kind is not DataType.DAILY_CLOSE:
+            return spans_by_time(history, self.habit)
+        if history[-1].newest:
+            return spans_by_newest(history)
+        # A close dated in the future hides the newest, so from there on the times must do.
+        named = [check.at for check in history if check.newest]
+        since = [check for check in history if not named or check.at > named[-1]]
+        return spans_by_newest(history) + spans_by_time(since, self.habit)
 
     @cached_property
     def has_first_check(self) -> bool:
@@ -115,4 +130,4 @@ class Evidence:
         if self.first_span and self.has_whole_history:
             spans.append(self.first_span)
         days = {day for span in spans for day in span.days if day in self.local}
-        return days - self.own.added.keys()
+        return days - self.added

@@ -5,7 +5,7 @@ what a person is asked, and never what is sent unasked.
 """
 
 from collections.abc import Iterable, Mapping, Sequence, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, time, timedelta
 from itertools import pairwise
 from math import sqrt
@@ -47,6 +47,19 @@ class Fit:
     def slack_over(self, days: int) -> float:
         """Scatter partly cancels out over several days. A bias that is not yet measured adds up."""
         return self.cut_error + self.slack * (sqrt(days) if self.is_measured else days)
+
+
+def without_falls(history: Sequence[Check]) -> list[Check]:
+    """`others` falls when this app's rows add less than it thought. That is no loss of theirs."""
+    steady, lost, last = [], 0, None
+    for check in history:
+        if check.others is None:
+            steady.append(check)
+            continue
+        lost += 0 if last is None else max(last - check.others, 0)
+        last = check.others
+        steady.append(replace(check, others=check.others + lost) if lost else check)
+    return steady
 
 
 def spans_by_time(history: Sequence[Check], habit: Habit) -> list[Span]:

@@ -46,7 +46,7 @@ def _standings(
     # A day on which the store traded had sales, whether or not they have been exported.
     lacked = _lacking(evidence.before) & (trading if evidence.kind is _SALES else evidence.local)
     # The days for which the other program's rows should be in the count.
-    expected = (evidence.local | lacked) - evidence.own.added.keys() - proved
+    expected = (evidence.local | lacked) - evidence.added - proved
 
     # Each line overrules those before it. A proof that has ended is still evidence.
     found: _Estimates = dict.fromkeys(lacked, Standing.MAYBE)

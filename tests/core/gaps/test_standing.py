@@ -182,6 +182,25 @@ def test_closes_are_narrowed_to_the_span_that_is_short():
     assert watch.standing(MAYBE) == [0, 1, 2]
 
 
+@pytest.mark.parametrize(("count", "doubted"), [(10, []), (9, [-9, -8, -7, -6, -5, -4, -3])])
+def test_a_requested_close_explains_a_hole_only_if_the_count_grew(count, doubted):
+    watch = Watch(CLOSE)
+    watch.check(0, 9, 9, oldest=-10, newest=-1)
+    assert watch.standing(MAYBE) == list(range(-9, -1))
+    watch.send(-2, 1)
+    watch.check(0, 10, count, oldest=-10, newest=-1)
+    assert [number for number in watch.standing(MAYBE) if number != -2] == doubted
+
+
+def test_resending_days_that_were_there_casts_no_doubt_on_the_day_it_happens():
+    watch = working("at night")
+    watch.check(0, 14, 1000)
+    watch.send(-3, 50)
+    watch.check(0, 16, 1000)
+    watch.check(1, 14, 1050)
+    assert watch.standing(MAYBE) == []
+
+
 def test_the_counts_read_back_what_was_sent():
     watch = Watch()
     watch.check(0, 9, 900)
