@@ -15,17 +15,18 @@ _CODES = (
     "|MYR|NGN|NOK|NZD|PHP|PLN|RON|SAR|SEK|SGD|THB|TWD|VND|ZAR"
 )
 # R100 is likelier an item's code, so these need a space or two decimals.
-_LETTERS_BEFORE = r"(?:[Kk]r|Rs|Rp|RM|R|Fr|KSh|Ksh|Php|S/)\.?"
+_LETTERS_BEFORE = r"(?:[Kk]r|Rs|Rp|RM|R|Fr|KSh|Ksh|Php|P|S/)\.?"
 _LETTERS_AFTER = r"(?:kr\.?|Ft|zł|Kč|lei)"
 _CURRENCY = rf"(?:[A-Z]{{0,3}}[${_ANY_SIGN}]|{_CODES})"
 _AMOUNT = re.compile(
     rf"(?P<before>[-+(]?) ?(?P<currency>{_CURRENCY}|{_LETTERS_BEFORE}(?= |.*[.,]\d\d\b))?"
     r" ?(?P<inside>[-(]?) ?"
     r"(?P<digits>[0-9.,](?:[0-9.,' ]*[0-9.])?)(?P<power>[eE][-+]?[0-9]{1,2})?"
-    rf" ?(?:{_CURRENCY}|{_LETTERS_AFTER})? ?(?P<after>[-)]?) ?(?P<side>(?i:CR|DR)?)"
+    rf" ?(?:{_CURRENCY}|{_LETTERS_AFTER})? ?(?P<after>[-)]?) ?(?:(?P<side>(?i:CR|DR))\.?)?"
 )
 # A credit is money going back. Two signs at once, as in -10.00 CR, could mean either.
 _SIGNS = {"": "", "+": "", "DR": "", "-": "-", "()": "-", "CR": "-"}
+_SIDE_FIRST = re.compile("(CR|DR) (.*)", re.IGNORECASE)
 # What keeps a spreadsheet from taking a cell for a formula, or from changing it.
 _GUARDED = re.compile('\'(.*)|="(.*)"')
 _POINT = re.compile(
@@ -44,10 +45,13 @@ def parse_amount(written: str) -> tuple[Decimal | None, Decimal | None]:
         written = "".join(map(_simplified, written))
     if guarded := _GUARDED.fullmatch(written):
         written = guarded[1] or guarded[2] or ""
+    if leading := _SIDE_FIRST.fullmatch(written):
+        written = f"{leading[2]} {leading[1]}"
     parts = _AMOUNT.fullmatch(written)
     if not parts or not (digits := parts["digits"]).strip(".,' "):
         return None, None
-    sign = _SIGNS.get(parts["before"] + parts["inside"] + parts["after"] + parts["side"].upper())
+    side = (parts["side"] or "").upper()
+    sign = _SIGNS.get(parts["before"] + parts["inside"] + parts["after"] + side)
     if sign is None:
         return None, None
     power = parts["power"] or ""

@@ -6,7 +6,7 @@ from datetime import date, time
 from typing import NamedTuple
 
 from app.sources.formats.sheets import Row, column_of
-from app.sources.tables.cells import Memo
+from app.sources.tables.cells import Memo, text
 from app.sources.tables.dates import Dates
 from app.sources.tables.headers import header_key
 from app.sources.tables.times import time_in
@@ -15,6 +15,14 @@ _TIME_HEADER = re.compile(
     "(local|sales?|sold|buy|trans|transaction|txn|ticket|order|invoice|receipt|utc|gmt)?"
     r"(time(ofday|ofsale|sold)?|hora|heure|uhrzeit)(local|(utc|gmt)\d*)?"
 )
+_UTC = [{"UTC"}, {"GMT"}, {"ETC/UTC"}]
+
+
+def _is_all_utc(header: str, rows: Sequence[Row], place: int) -> bool:
+    """Whether it is a Time Zone column that says UTC. Any other zone is taken for the store's."""
+    if header_key(header) not in ("timezone", "tz"):
+        return False
+    return {text(cell).upper() for cell in column_of(rows, place)} - {""} in _UTC
 
 
 class TimeSpan(NamedTuple):
@@ -42,23 +50,22 @@ class DateColumn:
         self._time_column = others[0] if len(others) == 1 else None
         self._times = Memo(time_in)
         self._as_written = dates
-        self._dates = dates.under(headers[column])
+        self._zone_column = next(
+            (n for n, name in enumerate(headers) if _is_all_utc(name, first_rows, n)), None
+        )
+        labels = [headers[column]] if self._zone_column is None else ["UTC"]
+        self._dates = dates.under(*labels)
         if self._dates.written_in and self._has_only_midnights(first_rows):
             # These are plain dates in a type that needs a time. Shifted, each would lose a day.
             self._dates = dates
         self._time_zone = dates
         if self._time_column is not None:
-            self._time_zone = dates.under(headers[column], headers[self._time_column])
+            self._time_zone = dates.under(*labels, headers[self._time_column])
 
     @property
     def positions(self) -> list[int]:
-        """The columns that it reads: the date's, and then the time's if there is one."""
-        return [n for n in (self._column, self._time_column) if n is not None]
-
-    @property
-    def shifts_days(self) -> bool:
-        """Whether a header names a zone, so that a row's day may not be the one written."""
-        return bool(self._dates.written_in or self._time_zone.written_in)
+        """The columns that it reads: the date's, and then any for the time and its zone."""
+        return [n for n in (self._column, self._time_column, self._zone_column) if n is not None]
 
     def days(self, rows: Sequence[Row]) -> list[date | None]:
         return self.days_and_times(rows)[0]

@@ -13,7 +13,7 @@ _OFFSET = r"(?:(?P<sign>[-+])(?P<hours>[01]?\d):?(?P<minutes>[0-5]\d)?)?"
 _HALF = r"(?P<half>[AP])(?:\.? ?M\.?|$)"
 _CLOCK = (
     r"(?P<hour>[012]?\d)"
-    r"(?:[:.](?P<minute>[0-5]\d)(?:[:.][0-6]\d(?:[.,:]\d+)?)?|(?= ?[AP]\.? ?M))"
+    r"(?:[:.h](?P<minute>[0-5]\d)(?:[:.][0-6]\d(?:[.,:]\d+)?)?|(?= ?[AP]\.? ?M))"
     rf" *(?:{_HALF})? *\(?(?P<zone>[A-Z]{{1,4}})? *{_OFFSET}\)?$"
 )
 # The time that ends a cell, with whatever joins it to the date.

@@ -60,6 +60,7 @@ def test_a_memo_tells_apart_cells_that_python_takes_for_equal(column):
     "form",
     [
         "₱{}",
+        "P {}",
         "{} ₹",
         "¥{}",
         "R$ {}",
@@ -79,7 +80,18 @@ def test_an_amount_may_have_any_currency_or_guard(form):
 
 @pytest.mark.parametrize(
     "form",
-    ["'-{}", "'-${}", "{} CR", "{}CR", "${} cr", "-₱{}", "(₩{})", "\u200f-{}\xa0₪", "{} zł-"],
+    [
+        "'-{}",
+        "'-${}",
+        "{} CR",
+        "{}CR",
+        "${} cr.",
+        "CR {}",
+        "-₱{}",
+        "(₩{})",
+        "\u200f-{}\xa0₪",
+        "{} zł-",
+    ],
 )
 def test_a_negative_amount_is_read_in_each_spelling(form):
     assert cells.number(form.format("10.50")) == Decimal("-10.50")

@@ -51,6 +51,12 @@ def test_times_under_a_header_that_says_utc_fall_on_the_stores_day(moments, head
     assert when([header, "Time"], apart) == when(["Date", "Time (UTC)"], apart) == local
 
 
+@pytest.mark.parametrize(("zone", "day"), [("UTC", DAY), ("(GMT-06:00) Central Time", NEXT)])
+def test_a_time_zone_column_shifts_times_only_if_it_says_utc(tmp_path, zone, day):
+    path = put(tmp_path / "a.csv", f"Date,Time,Time Zone,SKU,Price\n{NEXT},01h30,{zone},A1,2\n")
+    assert codes(read(source(path), day)) == ["A1"]
+
+
 @pytest.mark.parametrize(
     ("header", "cell", "day"),
     [
