@@ -31,6 +31,10 @@ from app.sources.tables.layout import Part, Rows
 _PLAIN_CODE = re.compile(r"(?=[^0-9]*[0-9])[A-Za-z0-9_/-]+")
 
 
+def _on_one_line(cell: object) -> object:
+    return re.sub(r"\s*[\t\n\r]\s*", " ", cell) if isinstance(cell, str) else cell
+
+
 class CellParsers:
     """They remember the cells that they have parsed, for all of a source's tables."""
 
@@ -119,6 +123,9 @@ class LineLayout:
     def _codes(self, columns: Sequence[Row], faults: dict[int, str]) -> tuple[list[str], set[int]]:
         """Each row's code, and the rows whose code is unusual enough to be a label or a fault."""
         written = columns[self._at["code"]]
+        if self._at.get("description") == self._at["code"]:
+            # A listing's description may run over several lines.
+            written = list(map(_on_one_line, written))
         codes = cells.texts(written)
         if "".join(codes).isdecimal() and all(codes):
             return codes, set()

@@ -29,28 +29,40 @@ class Meaning(Enum):
     OTHER = auto()
 
 
+# Under Sign, a dash is a minus and not a blank.
+_BY_SIGN = {"+": Meaning.ORDINARY, "-": Meaning.RETURN}
+
+
 def _words(text: str) -> frozenset[str]:
     return frozenset(word.replace("_", " ") for word in text.split())
 
 
-_SALE = _words("sale sales sold")
+_SALE = _words("sale sales sold venta vente")
 _BUY = _words("buy buys bought")
 # Ordinary by themselves (Payment and Refund), but something else beside the word Sale.
 _STAND_INS = _words("payment purchase order invoice charge")
-_DONE = _words("closed complete completed finalized finished posted settled")
+_DONE = _words("closed complete completed finalized finished posted settled cerrado")
 _PLAIN = _words(
-    "normal regular standard ok active valid approved shipped delivered item product merchandise"
+    "normal regular standard ok active valid approved accepted shipped delivered done success "
+    "item product merchandise"
 )
-_RETURN = _words("return returns returned refund refunds refunded credit_memo credit_note")
+_RETURN = _words(
+    "return returns returned rtn refund refunds refunded credit_memo credit_note "
+    "devolución devolucion reembolso retour remboursement"
+)
 _VOID = _words(
-    "void voids voided cancel canceled cancelled cancellation deleted reversed reversal post_void"
+    "void voids voided cancel canceled cancelled cancellation deleted reversed reversal post_void "
+    "aborted rejected declined anulado cancelado annulé"
 )
-_NOT_SALES = _words("layaway lay_away layby deposit payout paid_out paid_in no_sale exchange quote")
+_NOT_SALES = _words(
+    "layaway lay_away layby deposit payout paid_out paid_in no_sale exchange quote fail failed"
+)
 # Initials mean something only under a header such as Type: elsewhere S is a size.
 _INITIALS = {
-    **dict.fromkeys(_words("r ret rtn ref"), Meaning.RETURN),
-    **dict.fromkeys(_words("v vd"), Meaning.VOID),
+    **dict.fromkeys(_words("r rt ret rf ref"), Meaning.RETURN),
+    **dict.fromkeys(_words("v vd vo cxl"), Meaning.VOID),
 }
+_SIGNS = [{"+", "-"}, {"debit", "credit"}, {"dr", "cr"}]
 _TENDERS = _words("cash check card credit_card debit_card visa mastercard amex store_credit")
 # A value made of these words is no one's name or address.
 _SAFE_WORDS = frozenset(
@@ -59,24 +71,30 @@ _SAFE_WORDS = frozenset(
     ).split()
 ) | _words(
     "true yes y t x 1 dr cr partial partially fully not un unpaid pending open hold held on saved "
-    "parked authorized expired failed declined gift certificate line special trade consignment "
+    "parked authorized expired gift certificate line special trade consignment "
     "pickup account fee service tax tip shipping discount coupon adjustment transfer rental repair "
     "donation training test draft suspended restocked fulfilled unfulfilled"
 )
 
 _UNDONE = (
-    "(?P<void>void(ed)?|cancel(l?ed|lation)?|del(eted)?(?=fl)|deleted|reversed)"
+    "(?P<void>void(ed)?|cancel(l?ed|lation)?|del(eted)?(?=fl)|deleted|removed|reversed"
+    "|training(mode)?|errorcorrect(ed|ion)?)"
     "|(?P<back>(return(?!by)|refund)(ed)?)"
 )
 _WHAT = "(line|item|order|ticket|receipt|invoice|check|sale|buy|trans|transaction|txn)"
 # A header under which any value at all says that the line was undone: Void?, Cancelled At.
 _FLAG = re.compile(
     f"{_WHAT}?(is|was|qty|quantity|date)?({_UNDONE})s?{_WHAT}?"
-    "(flag|flg|ind|indicator|yn|status|code|qty|quantity|amt|amount|at|on|date|time|by|reason)?"
+    "(flag|flg|ind|indicator|yn|status|type|qty|quantity|amt|amount|at|on|date|dt|time|datetime"
+    "|timestamp|by|user|reason)?(code|cd|id|no)?"
 )
-_SIGN = re.compile("(debit(or)?credit|credit(or)?debit|drcr|crdr|dc|inout|sign)(flag|ind.*)?")
+_SIGN = re.compile(
+    "(debit(or)?credit|credit(or)?debit|drcr|crdr|dc|inout|sign|direction)(flag|ind.*)?"
+)
+_SALE_OR_RETURN = re.compile("sales?(or)?(return|refund)s?|sr")
 _KIND = re.compile(
-    ".*(type|status|kind|action|event)(code|cd)?|trans|txn|operation|activity|mode|salereturn"
+    ".*(type|status|kind|action|event)(code|cd)?|(tran|trans|trn|trx|txn)(code|cd)?"
+    f"|operation|activity|mode|state|result|flag|{_SALE_OR_RETURN.pattern}"
 )
 # Headers of columns that describe a person, an item or a delivery.
 _DESCRIPTIVE = re.compile(
@@ -117,9 +135,8 @@ class MarkColumn:
 
     def meaning(self, cell: Any) -> Meaning:
         usual, phrase = meaning_of(cell, self.kind), _phrase(cell)
-        if self.flag is Meaning.OTHER and mark_key(cell) == "-":
-            # Under Sign, a dash is a minus and not a blank.
-            return Meaning.RETURN
+        if self.flag is Meaning.OTHER and mark_key(cell) in _BY_SIGN:
+            return _BY_SIGN[mark_key(cell)]
         if self.has_word_for_sale and phrase in _STAND_INS:
             return Meaning.OTHER
         if usual is not Meaning.OTHER:
@@ -146,10 +163,11 @@ class MarkColumn:
 
 def describe_column(kind: DataType, header: str, cells: Iterable[Any]) -> MarkColumn:
     """How to read a column's values, whether or not it looks as if it needs marks."""
-    key, phrases = header_key(header), set(map(_phrase, set(cells)))
-    if flag := _FLAG.fullmatch(key):
+    key, values = header_key(header), set(cells)
+    phrases = set(map(_phrase, values))
+    if (flag := _FLAG.fullmatch(key)) and not _SALE_OR_RETURN.fullmatch(key):
         return MarkColumn(kind, flag=Meaning.VOID if flag["void"] else Meaning.RETURN)
-    if _SIGN.fullmatch(key):
+    if _SIGN.fullmatch(key) or set(map(mark_key, values)) in _SIGNS:
         return MarkColumn(kind, flag=Meaning.OTHER, names_a_kind=True)
     has_word_for_sale = bool(phrases & _own_words(kind))
     lists_tenders = bool(phrases & _TENDERS) and not has_word_for_sale
@@ -190,7 +208,7 @@ def _telling_words(column: MarkColumn) -> frozenset[str]:
         return words
     words |= _SALE | _BUY | _NOT_SALES | {"paid"}
     if column.names_a_kind:
-        words |= _DONE | _STAND_INS | {*_INITIALS, column.kind[0], "credit", "cr"}
+        words |= _DONE | _STAND_INS | {*_INITIALS, column.kind[0], "credit", "cr", "x"}
     return words
 
 

@@ -40,7 +40,8 @@ class ColumnMarks:
         """None if the settings do not say."""
         if (key := mark_key(cell)) in self._listed:
             return None if self._listed[key] == "ask" else self._listed[key]
-        if is_nothing(cell):
+        # Where a plus is listed, a dash is a minus and not a blank.
+        if is_nothing(cell) and not (key == "-" and "+" in self._listed):
             return "count"
         if self.covers_negatives and (figure(cell) or 0) < 0:
             return self._listed[ANY_NEGATIVE]

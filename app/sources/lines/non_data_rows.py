@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from decimal import Decimal
+from itertools import takewhile
 from typing import Any
 
 from app.sources.formats.sheets import Row, cell_of
@@ -22,6 +23,7 @@ from app.sources.tables.headers import header_key
 _TOTAL_WORD = re.compile(r"\b(sub-?)?totals?\b", re.IGNORECASE)
 # What a total row has for a description: nothing, "All items" or "12 lines".
 _ABOUT_ALL = re.compile(r"\W*$|all\b|\d+ \w+$", re.IGNORECASE)
+_LONGEST_ORDER = 200
 _NOT_THE_SUM = "it is labeled like a total, but is not the sum of the lines above it"
 
 
@@ -75,7 +77,7 @@ class NonDataRows:
         summed = (self._amounts.values(), self._amounts.get("quantity"))
         whole, group = ColumnSums(*summed), ColumnSums(*summed)
         for n, row in enumerate(rows):
-            if n in uncertain and self._is_sum(row, (group, whole)):
+            if n in uncertain and (self._is_sum(row, (group, whole)) or self._heads(rows, n)):
                 found.add(n)
             elif n in uncertain and self._must_be_total(row):
                 faults.setdefault(n, _NOT_THE_SUM)
@@ -99,8 +101,23 @@ class NonDataRows:
 
     def _is_sum(self, row: Row, sums: Sequence[ColumnSums]) -> bool:
         # A row with no words that repeats the one line above it could as well be a second sale.
-        fewest = 1 if self._text(row, "code") or self._text(row, "description") else 2
+        fewest = 1 if self._has_words(row) else 2
         return any(above.row_count >= fewest and above.match(row) for above in sums)
+
+    def _heads(self, rows: Sequence[Row], n: int) -> bool:
+        """Whether it has no words and sums the lines below it, as an order's first row may."""
+        quantity = self._amounts.get("quantity")
+        if self._has_words(rows[n]) or quantity is None or not all(self._numbers(rows[n])[:2]):
+            return False
+        below = ColumnSums(self._amounts.values(), quantity)
+        for row in takewhile(self._has_words, rows[n + 1 : n + 1 + _LONGEST_ORDER]):
+            below.add(row)
+            if below.row_count > 1 and below.match(rows[n]):
+                return True
+        return False
+
+    def _has_words(self, row: Row) -> bool:
+        return bool(self._text(row, "code") or self._text(row, "description"))
 
     def _must_be_total(self, row: Row) -> bool:
         """Whether it says Total, and nothing shows it to be an item such as Colgate Total."""

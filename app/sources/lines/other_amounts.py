@@ -50,6 +50,9 @@ class OtherAmounts:
                 tax += abs(total) * rate / (100 + rate)
         return tax
 
+    def shipping(self, n: int) -> Decimal:
+        return sum((abs(self._figures[place][n] or _ZERO) for place in self._shipping), _ZERO)
+
     def shows(self, place: int, n: int, value: Decimal, rows: Sequence[int] = ()) -> bool:
         """Whether row n's total is the value, with or without tax and shipping.
 
@@ -61,7 +64,7 @@ class OtherAmounts:
         tax = self.tax(n, total)
         if self.agree(total - tax, value, rows) or (tax and self.agree(total, value, rows)):
             return True
-        shipping = sum(abs(self._figures[place][n] or _ZERO) for place in self._shipping)
+        shipping = self.shipping(n)
         return bool(shipping) and any(
             self.agree(total - shipping - included, value, rows) for included in (tax, _ZERO)
         )
@@ -105,14 +108,14 @@ class OtherAmounts:
                 yield place, True, abs(amount)
 
     def unused_discounts(self, n: int) -> list[Decimal]:
-        found = (self._figures[place][n] for place in self._discounts)
+        found = (self._figures[place][n] for place in self.discounts)
         return [abs(amount) for amount in found if amount]
 
     def among(self, places: Sequence[int], looks_right: Callable[[str], bool]) -> list[int]:
         return [place for place in places if looks_right(self._day.table.headers[place])]
 
     @cached_property
-    def _discounts(self) -> list[int]:
+    def discounts(self) -> list[int]:
         return self._day.table.unused(header_words.is_discount)
 
     @cached_property

@@ -106,3 +106,9 @@ def test_a_line_total_that_disagrees_with_the_price_asks_which_was_paid(given):
 @pytest.mark.parametrize("header", ["Count", "# Sold", "Pcs"])
 def test_a_count_under_another_name_is_not_taken_as_one_item(given, header):
     assert f"perhaps {header}" in trouble(read(given(f"SKU,{header},Price\nA1,4,3\n")))
+
+
+def test_a_row_that_heads_an_order_with_the_sum_of_its_lines_is_no_line(export):
+    orders = "SKU,Description,Qty,Price|A1,Vase,1,20|,,3,{}|B2,Mug,2,12|C3,Plate,1,7|D4,Cup,1,2"
+    assert export(orders.format(31)).sent == (5, 53)
+    assert export(orders.format(30)).faults == ["the code is empty"]

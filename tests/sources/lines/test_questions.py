@@ -30,6 +30,26 @@ ASKED = [
     ("Price|A1,3,3.75|B2,6,15.30|C3,12,5.04|D4,7,7.07|E5,3,8.85", EACH, "whole", (31, 40.01)),
     ("Price,Sign|A1,1,9,|B2,1,3,-", MARK, "returns", (0, 6)),
     ("Price,Type|A1,1,9,|B2,1,3,Item Void", MARK, "Leave them", (1, 9)),
+    ("Price,VOIDED_DT|A1,1,9,|B2,1,3,2026-03-04", MARK, "Leave them", (1, 9)),
+    ("Price,VoidID|A1,1,9,0|B2,1,3,17", MARK, "Leave them", (1, 9)),
+    ("Price,Training Mode|A1,1,9,N|B2,1,3,Y", MARK, "Leave them", (1, 9)),
+    ("Price,Status|A1,1,9,Approved|B2,1,3,Rejected", MARK, "Leave them", (1, 9)),
+    ("Price,Estado|A1,1,9,Cerrado|B2,1,3,Cancelado", MARK, "Leave them", (1, 9)),
+    ("Price,Sale/Return|A1,1,9,S|B2,1,3,R", MARK, "returns", (0, 6)),
+    ("Price,TranCode|A1,1,9,S|B2,1,3,RT", MARK, "returns", (0, 6)),
+    ("Price,Way|A1,1,9,+|B2,1,3,-", MARK, "returns", (0, 6)),
+    ("Price,Employee Disc|A1,2,3,1", DISCOUNT, "each line", (2, 5)),
+    ("Price,Amt Off|A1,2,3,1", DISCOUNT, "each line", (2, 5)),
+    ("Price,Discount (CAD)|A1,2,3,1", DISCOUNT, "each line", (2, 5)),
+    ("Price,DiscPerc|A1,2,3,10", DISCOUNT, "each line", (2, 5.4)),
+    (
+        "Price,Discount,Item Total,Order Tax,Order|A1,1,6,2,6,0,7|B2,1,4,0,4,0,7",
+        DISCOUNT,
+        "once",
+        (2, 8),
+    ),
+    ("Price,Sold For|A1,1,9,9|B2,2,5,3", TOTAL, "Use Sold For", (3, 15)),
+    ("Line Total,Sold For,Postage,State Tax|A1,2,10.50,3,4,0.50", TOTAL, "Use Sold For", (2, 6)),
     ("Price,Corporate Discount|A1,2,3,1", DISCOUNT, "each line", (2, 5)),
     ("Price,Total Price,Discount|A1,2,3,6,1", DISCOUNT, "each line", (2, 5)),
     ("Line Total,Discount,Net|A1,2,6,1,5", DISCOUNT, "each line", (2, 5)),
@@ -230,3 +250,23 @@ def test_a_returns_cost_has_no_second_minus(export):
 def test_the_answer_about_one_word_in_a_column_of_notes_leaves_the_other_open(export):
     day = export("SKU,Price,Notes|A1,9,gift|B2,3,void|C3,2,return")
     assert day.answer("Leave them").answer("returns").sent == (0, 7)
+
+
+@pytest.mark.parametrize("header", ["Ext", "Line Value", "Sold Amount"])
+def test_a_header_that_ends_like_a_total_is_asked_about_when_named_as_the_price(export, header):
+    day = export(f"SKU,Qty,{header}|A1,3,30", columns={"price": header})
+    assert day.answer("whole line").sent == worth(3, 30)
+
+
+def test_a_row_that_shows_its_share_of_the_tickets_discount_needs_no_answer(export):
+    day = export(
+        "SKU,Revenue,Discount,Order Discounts,Order Discount Share,Item Total"
+        "|A1,30,0,Spring,-3,27|B2,10,-2,Spring,-0.80,7.20",
+        columns={"price_total": "Item Total"},
+    )
+    assert day.sent == worth(2, 34.2)
+
+
+def test_a_dash_is_no_blank_in_a_column_where_a_plus_is_listed(export):
+    day = export("SKU,Price,Sign|A1,9,+|B2,3,-", marks={"Sign": {"+": "count"}})
+    assert day.answer("returns").sent == worth(0, 6)

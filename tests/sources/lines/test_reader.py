@@ -182,3 +182,8 @@ def test_times_under_a_header_that_says_utc_are_placed_in_the_stores_day(given):
     content = f"Date (UTC),sku,price,Bought (UTC)\n{NEXT} 01:30,A1,2,{NEXT} 01:00\n"
     [line] = read(given(content, columns={"buyDate": "Bought (UTC)"})).lines
     assert line.buy_date == DAY
+
+
+def test_a_description_of_several_lines_can_stand_in_for_the_code(export):
+    day = export('Description,Price|"Blue jeans|like new",45', no_code="description")
+    assert [line.code for line in day.reading.lines] == ["Blue jeans like new"]

@@ -38,7 +38,9 @@ class _Evidence:
     def shows_taken_off(self, place: int, n: int) -> bool:
         """Whether the line's value is already without the discount in this column."""
         amounts, table = self._amounts, self._day.table
-        if header_words.is_ticket_discount(table.headers[place]):
+        if self._is_full_price_less_all_discounts(place, n):
+            return True
+        if place in self._of_tickets:
             # A line's own total says nothing about a discount on the whole ticket.
             totals = amounts.among(amounts.totals, header_words.is_ticket_total)
             return self._is_ticket_total(totals, n)
@@ -51,14 +53,23 @@ class _Evidence:
         return (
             header_words.is_after_discount(table.headers[table.amount or 0])
             or any(amounts.shows(total, n, value) for total in self._paid_totals)
-            or self._is_full_price_less_discount(place, n)
+            or self._is_full_price_less(abs(discount or Decimal()), n)
             or self._repeats_named_discount(place, n)
             or self._is_ticket_total(self._paid_totals, n)
         )
 
-    def _is_full_price_less_discount(self, place: int, n: int) -> bool:
+    def _is_full_price_less_all_discounts(self, place: int, n: int) -> bool:
+        """As where a row has its own discount, and its share of the ticket's."""
+        amounts, headers = self._amounts, self._day.table.headers
+        given = {c: abs(off) for c in amounts.discounts if (off := amounts.figures(c)[n])}
+        # A discount's name is accounted for by an amount of the same kind: line's or ticket's.
+        kinds = {header_words.is_ticket_discount(headers[c]) for c in given}
+        return header_words.is_ticket_discount(headers[place]) in kinds and (
+            self._is_full_price_less(sum(given.values(), Decimal()), n)
+        )
+
+    def _is_full_price_less(self, discount: Decimal, n: int) -> bool:
         amounts = self._amounts
-        discount = abs(amounts.figures(place)[n] or Decimal())
         return discount > amounts.slack([n]) and any(
             amounts.agree(full - discount, amounts.values[n], [n])
             for _, _, full in amounts.line_amounts(n)
@@ -79,6 +90,22 @@ class _Evidence:
         return any(
             self._amounts.shows(total, row, value, ticket) for total in totals for row in ticket[:1]
         )
+
+    @cached_property
+    def _of_tickets(self) -> set[int]:
+        """The discounts that may be the whole ticket's, as a plain one beside Order Tax may."""
+        table = self._day.table
+        plain_may_be = (
+            not table.at.keys() & {"discount", "ticket_discount"}
+            and any(map(header_words.is_ticket_charge, table.headers))
+            and not header_words.is_after_discount(table.headers[table.amount or 0])
+        )
+        return {
+            place
+            for place in self._amounts.discounts
+            if header_words.is_ticket_discount(table.headers[place])
+            or (plain_may_be and not header_words.is_of_a_line(table.headers[place]))
+        }
 
     @cached_property
     def _tickets(self) -> dict[int, list[int]]:

@@ -28,8 +28,10 @@ def ask_each_or_total(day: DayLines, amounts: OtherAmounts) -> Iterator[tuple[in
     unsettled = [n for n in several if not _total_shows_each(day, amounts, n)]
     if not unsettled:
         return
+    header = table.headers[table.amount or 0]
     if (
-        header_words.is_total(table.headers[table.amount or 0])
+        header_words.is_total(header)
+        or header_words.may_be_total(header)
         or any(_another_column_shows_total(day, amounts, n) for n in unsettled)
         or (unsettled == several and _grows_with_quantity(_written(day)))
     ):

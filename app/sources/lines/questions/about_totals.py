@@ -22,6 +22,7 @@ def ask_about_totals(
     if not amounts.values:
         return
     yield from _amounts_with_tax(day, amounts)
+    yield from _above_final_price(day, amounts)
     # An amount that is itself a total is checked only against a column that says it is net.
     nets = amounts.among(amounts.totals, header_words.is_net)
     for place in amounts.totals if table.amount_is_each else nets:
@@ -31,6 +32,22 @@ def ask_about_totals(
             rows = list(_short(day, amounts, place))
         if rows:
             asked = _total_question(table, place)
+            yield from ((n, asked) for n in rows)
+
+
+def _above_final_price(day: DayLines, amounts: OtherAmounts) -> Iterator[tuple[int, Asked]]:
+    """The lines that are taken at their asking price, beside a column such as Sold For."""
+    for place in amounts.among(amounts.prices, header_words.is_final_price):
+        finals = amounts.figures(place)
+        # It may be for one item or for the line, so it must be lower either way.
+        rows = [
+            n
+            for n, value in amounts.values.items()
+            if (final := finals[n])
+            and abs(final) * max(day.lines[n].items, 1) < abs(value) - amounts.slack([n])
+        ]
+        if rows:
+            asked = _total_question(day.table, place, is_total=False)
             yield from ((n, asked) for n in rows)
 
 
@@ -83,17 +100,22 @@ def _short(day: DayLines, amounts: OtherAmounts, place: int) -> Iterator[int]:
 
 
 def _amounts_with_tax(day: DayLines, amounts: OtherAmounts) -> Iterator[tuple[int, Asked]]:
-    """The lines whose amount is another column's plus the tax. What is sent is before tax."""
+    """The lines whose amount is another column's plus tax or shipping, which are not sent."""
     table = day.table
     header = table.headers[table.amount or 0]
     if header_words.is_net(header) or not header_words.is_total(header):
         return
     questions: dict[tuple[int, bool], Asked] = {}
     for n, value in amounts.values.items():
-        if (tax := amounts.tax(n, value)) <= amounts.slack([n]):
+        tax = amounts.tax(n, value)
+        if tax + amounts.shipping(n) <= amounts.slack([n]):
             continue
         discounts = (abs(day.lines[n].discount), *amounts.unused_discounts(n))
-        before_tax = {abs(value) - tax + off for off in (Decimal(), *discounts)}
+        before_tax = {
+            abs(value) - tax - shipping + off
+            for shipping in (Decimal(), amounts.shipping(n))
+            for off in (Decimal(), *discounts)
+        }
         for place, is_total, other in amounts.line_amounts(n):
             if any(amounts.agree(other, amount, [n]) for amount in before_tax):
                 if (place, is_total) not in questions:
@@ -102,16 +124,18 @@ def _amounts_with_tax(day: DayLines, amounts: OtherAmounts) -> Iterator[tuple[in
                 break
 
 
-def _total_question(table: LineColumns, place: int) -> Asked:
+def _total_question(table: LineColumns, place: int, *, is_total: bool = True) -> Asked:
     name, header, ours = table.amount_name, table.shown(place), table.shown(table.amount or 0)
-    use_total = wording.use_as_amount(table, place, is_total=True)
+    use_total = wording.use_as_amount(table, place, is_total=is_total)
     if header_words.is_after_discount(header):
         # The discount must not be taken off a second time.
         use_total += (wording.set_column(table, "discount", ""),) * ("discount" in table.at)
-    worth = f"{table.called(name)} times the quantity" if table.amount_is_each else ours
+    is_multiplied = is_total and table.amount_is_each
+    worth = f"{table.called(name)} times the quantity" if is_multiplied else ours
+    setting = f"{name}_total" if is_total else name
     reason = (
         f"{worth}, less any discount, is not {header}; under {wording.columns_table(table)}, set "
-        f"{name}_total = {wording.toml_text(header)} in its place if that was paid before tax, or "
+        f"{setting} = {wording.toml_text(header)} in its place if that was paid before tax, or "
         f"if {ours} is right, {wording.how_to_pass_over(table, place)}"
     )
     keep = Answer(f"Use {ours}", (wording.pass_over(table, place),))
@@ -128,17 +152,17 @@ def _total_question(table: LineColumns, place: int) -> Asked:
 def _tax_question(table: LineColumns, place: int, is_total: bool) -> Asked:
     ours, header = table.shown(table.amount or 0), table.shown(place)
     name = table.amount_name + ("_total" if is_total else "")
-    taxes = table.unused(header_words.is_tax)
+    taxes = table.unused(header_words.is_tax) + table.unused(header_words.is_shipping)
     reason = (
-        f"{ours} includes tax, as {header} shows; under {wording.columns_table(table)}, set "
-        f"{name} = {wording.toml_text(header)} in its place, or to send it with the tax, "
-        f"{wording.how_to_pass_over(table, taxes[0])}"
+        f"{ours} includes tax or shipping, as {header} shows; under "
+        f"{wording.columns_table(table)}, set {name} = {wording.toml_text(header)} in its place, "
+        f"or to send it as it is, {wording.how_to_pass_over(table, taxes[0])}"
     )
     use_other = Answer(f"Use {header}", wording.use_as_amount(table, place, is_total=is_total))
     question = Question(
         Topic.TOTAL_DISAGREES,
         ours,
-        f"have tax included in {ours}",
+        f"have tax or shipping included in {ours}",
         "Which is what was paid, before tax?",
         (use_other, Answer(f"Use {ours}", tuple(wording.pass_over(table, n) for n in taxes))),
     )
