@@ -5,6 +5,8 @@ import logging
 import tempfile
 import time
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from itertools import repeat
 from pathlib import Path
 
 from tests.simulation.pc import play
@@ -23,27 +25,33 @@ COLUMNS = {
 }
 
 
+def one_store(seed, scenario, days):
+    logging.disable()
+    began = time.process_time()
+    with tempfile.TemporaryDirectory() as folder:
+        seen = play(World(seed, scenario, days), Path(folder))
+    return seen + Counter(seconds=time.process_time() - began)
+
+
 def main():
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("--stores", type=int, default=100, help="shared out among the scenarios")
     options.add_argument("--days", type=int, default=365)
     options.add_argument("--seed", type=int, default=0, help="that of the first store")
     args = options.parse_args()
-    logging.disable()
     print("| Scenario |", " | ".join(COLUMNS.values()), "|")
     print("| --- " * (len(COLUMNS) + 1) + "|")
-    first = args.seed
-    for scenario in SCENARIOS:
-        seeds = range(first, first := first + round(args.stores * scenario.share))
-        total = Counter()
-        for seed in seeds:
-            with tempfile.TemporaryDirectory() as folder:
-                total += play(World(seed, scenario, args.days), Path(folder))
-        cells = {name: f"{total[name]:,}" for name in COLUMNS}
-        if total["missed"]:
-            cells["in_time"] += f" ({total['in_time'] / total['missed']:.1%})"
-        print(f"| {scenario.name} |", " | ".join(cells.values()), "|", flush=True)
-    print(f"\n{time.process_time():.0f} s of CPU")
+    first, seconds = args.seed, 0
+    with ProcessPoolExecutor() as cores:
+        for scenario in SCENARIOS:
+            seeds = range(first, first := first + round(args.stores * scenario.share))
+            total = sum(cores.map(one_store, seeds, repeat(scenario), repeat(args.days)), Counter())
+            cells = {name: f"{total[name]:,}" for name in COLUMNS}
+            if total["missed"]:
+                cells["in_time"] += f" ({total['in_time'] / total['missed']:.1%})"
+            print(f"| {scenario.name} |", " | ".join(cells.values()), "|", flush=True)
+            seconds += total["seconds"]
+    print(f"\n{seconds:.0f} s of CPU")
 
 
 if __name__ == "__main__":

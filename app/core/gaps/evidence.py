@@ -56,9 +56,12 @@ class Evidence:
     def proved(self, days: Iterable[date]) -> set[date]:
         """Those of the days that are proved missing, within the last year."""
         first, today = self.today - LOOKBACK, self.today
+        unsent = [day for day in days if first <= day < today and day not in self.own.accepted]
+        if not unsent:
+            return set()
         return proved_missing(
             self.history,
-            (day for day in days if first <= day < today and day not in self.own.accepted),
+            unsent,
             accepted_rows=sum(self.own.accepted.values()),
             first_times=self.first_times,
             once_a_day=self.habit.once_a_day,

@@ -41,6 +41,9 @@ class GapRecords:
 
     def replace_checks(self, kind: DataType, old: Sequence[Check], new: Sequence[Check]) -> None:
         """`old` is what the journal has. Only the difference is written."""
+        if old[: len(new) - 1] == new[:-1]:
+            # The usual case, and the cheap one: only the end differs.
+            old, new = old[len(new) - 1 :], new[-1:]
         before, after = {check.at for check in old}, {check.at for check in new}
         with self._file.writing() as sql:
             sql.executemany(

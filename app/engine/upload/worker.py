@@ -42,9 +42,9 @@ class UploadWorker:
 
     def __post_init__(self) -> None:
         self._clock = self.store_clock.clock
-        self._alarm = self.journal.jobs.alarm(
-            lambda job: job.kind == self.kind and job.due is not None
-        )
+        # The journal outlives the engine, and would keep a worker that the lambda referred to.
+        kind = self.kind
+        self._alarm = self.journal.jobs.alarm(lambda job: job.kind == kind and job.due is not None)
         self._outage = Outage()
         # Days, not jobs: a new job for a day must not overtake the upload of an older one.
         self._days_in_flight: set[date] = set()
