@@ -74,6 +74,7 @@ class DayPicker(QLineEdit):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         month = QCalendarWidget(menu)
         month.setVerticalHeaderFormat(QCalendarWidget.VerticalHeaderFormat.NoVerticalHeader)
+        month.setFirstDayOfWeek(Qt.DayOfWeek.Sunday)
         month.setDateRange(_qt(FIRST_REAL_DAY), _qt(self._today))
         month.setMinimumSize(self.fontMetrics().height() * 18, self.fontMetrics().height() * 15)
         with contextlib.suppress(SettingsError):

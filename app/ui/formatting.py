@@ -1,8 +1,8 @@
-"""Wording and colours that several screens share."""
+"""Wording and colors that several screens share."""
 
 from datetime import datetime
 
-from app.core.errors import Cause, Problem
+from app.core.errors import Problem
 from app.core.outcomes import Outcome, State
 from app.core.readings import BadLine, DataType
 from app.core.settings import Settings
@@ -76,8 +76,6 @@ def request_tone(request: RequestView) -> Tone:
 
 def remedy_text(problem: Problem) -> str:
     """A remedy that names a setting is written for config.toml, so it is not shown."""
-    if problem.cause is Cause.QUESTION and problem.setting:
-        return "The Needs attention page asks this when one of these days is due."
     return "This is fixed in Settings." if problem.setting else problem.remedy
 
 

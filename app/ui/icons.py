@@ -1,6 +1,6 @@
 """The app's icons: a shopping bag, whose sign tells the state.
 
-They are drawn on a 16-pixel grid, in colours that stand out on a light taskbar and on a dark one.
+They are drawn on a 16-pixel grid, in colors that stand out on a light taskbar and on a dark one.
 """
 
 from functools import cache
@@ -49,22 +49,22 @@ def state_icon(health: str) -> QIcon:
 
 def draw(health: str, size: int) -> QImage:
     name, strokes = _SIGNS[health]
-    colour, ink = QColor(name), QColor("white")
+    color, ink = QColor(name), QColor("white")
     image = QImage(size, size, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(0)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.scale(size / 16, size / 16)
-        painter.setPen(_pen(colour, 2))
-        painter.setBrush(colour)
+        painter.setPen(_pen(color, 2))
+        painter.setBrush(color)
         if health == "needs_attention":
             painter.drawPolygon([QPointF(8, 1.5), QPointF(15, 14), QPointF(1, 14)])
         else:
             if health == "not_set_up":
-                ink = colour
+                ink = color
                 painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawPolygon([QPointF(*corner) for corner in _BAG])
-            painter.setPen(_pen(colour, 1.2))
+            painter.setPen(_pen(color, 1.2))
             painter.drawArc(QRectF(5.5, 0.8, 5, 7), 0, 180 * 16)
         painter.setPen(_pen(ink, 2))
         for stroke in strokes:
@@ -72,8 +72,8 @@ def draw(health: str, size: int) -> QImage:
     return image
 
 
-def _pen(colour: QColor, width: float) -> QPen:
-    pen = QPen(colour, width)
+def _pen(color: QColor, width: float) -> QPen:
+    pen = QPen(color, width)
     pen.setCapStyle(Qt.PenCapStyle.RoundCap)
     pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
     return pen

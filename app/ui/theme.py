@@ -1,4 +1,4 @@
-"""The app's colours and style, which follow the system's light or dark mode."""
+"""The app's colors and style, which follow the system's light or dark mode."""
 
 from enum import StrEnum
 from string import Template
@@ -22,7 +22,7 @@ class Tone(StrEnum):
 
 
 # Light, then dark.
-_COLOURS = {
+_COLORS = {
     "text": ("#1b2230", "#e8ebf1"),
     "muted": ("#5a6475", "#a3acbb"),
     "good": ("#17753f", "#5fd08d"),
@@ -136,9 +136,9 @@ def is_dark() -> bool:
     return QApplication.palette().window().color().lightness() < 128
 
 
-def colour(name: str) -> QColor:
+def color(name: str) -> QColor:
     """A tone, or a surface such as "card" or "line", for the present mode."""
-    return QColor(_COLOURS[name][is_dark()])
+    return QColor(_COLORS[name][is_dark()])
 
 
 def follow_system() -> None:
@@ -156,17 +156,17 @@ def apply(*, dark: bool | None = None) -> None:
     if dark is None:
         scheme = app.styleHints().colorScheme()
         dark = is_dark() if scheme == Qt.ColorScheme.Unknown else scheme == Qt.ColorScheme.Dark
-    colours = {name: pair[dark] for name, pair in _COLOURS.items()}
-    palette = QPalette(QColor(colours["card"]), QColor(colours["window"]))
+    colors = {name: pair[dark] for name, pair in _COLORS.items()}
+    palette = QPalette(QColor(colors["card"]), QColor(colors["window"]))
     for name, roles in _ROLES.items():
         for role in roles:
-            palette.setColor(QPalette.ColorRole[role], QColor(colours[name]))
+            palette.setColor(QPalette.ColorRole[role], QColor(colors[name]))
     palette.setColor(QPalette.ColorRole.HighlightedText, QColor("white"))
     for role in _ROLES["text"]:
         disabled = QPalette.ColorGroup.Disabled
-        palette.setColor(disabled, QPalette.ColorRole[role], QColor(colours["faint"]))
+        palette.setColor(disabled, QPalette.ColorRole[role], QColor(colors["faint"]))
     # Windows 10's own style has no dark mode.
     if not app.styleSheet():
         app.setStyle("Fusion")
     app.setPalette(palette)
-    app.setStyleSheet(Template(_SHEET).substitute(colours, images=resource("").as_posix()))
+    app.setStyleSheet(Template(_SHEET).substitute(colors, images=resource("").as_posix()))

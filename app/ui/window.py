@@ -85,7 +85,7 @@ class MainWindow(QWidget):
         self.tabs.setFocus()
         # This fits 1366 by 768 at 150%. Any smaller, and the month's days are clipped.
         self.setMinimumSize(880, 420)
-        widgets.fit_screen(self, 1080, 620)
+        widgets.fit_screen(self, 1060, 540)
 
     def lead_to(self, request_id: str | None) -> None:
         """Show this request. With none, show what needs attention, if anything does."""

@@ -27,14 +27,14 @@ def ico():
     return head + b"".join(images)
 
 
-def sign(name, colour, width, *points):
+def sign(name, color, width, *points):
     """A mark that the style sheet puts in a control, on a 14-pixel grid."""
     image = QImage(56, 56, QImage.Format_ARGB32)
     image.fill(0)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.Antialiasing)
         painter.scale(4, 4)
-        painter.setPen(QPen(QColor(colour), width, Qt.SolidLine, Qt.RoundCap, Qt.RoundJoin))
+        painter.setPen(QPen(QColor(color), width, Qt.SolidLine, Qt.RoundCap, Qt.RoundJoin))
         painter.drawPolyline([QPointF(*point) for point in points])
     image.save(str(resource(name)))
 

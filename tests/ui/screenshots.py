@@ -34,7 +34,7 @@ from tests.ui.test_fortnight import Fortnight, at, cut_short, with_layaways
 from tests.ui.world import buttons, click_day, drawn, practice_world, press, says, shown, words
 
 DOCS = Path(__file__).parents[2] / "docs" / "images"
-IN_DOCS = {"main-window", "attention", "answer", "activity", "resync", "menu"}
+IN_DOCS = {"main-window", "days", "attention", "answer", "activity", "resync", "menu"}
 TODAY = date(2026, 3, 24)
 
 
@@ -71,12 +71,9 @@ async def tour(world, snap):
     page = world.page("days")
     window, server = page.window(), world.server
     await until(lambda: all(t.totals for t in page.grid.days[world.ago(11)].types.values()))
-    await snap("held-day", window)
-    await click_day(page, world.ago(18))
-    await snap("main-window", window)
+    await snap("days", window)
     await says(world.page("activity"), "sold")
     await snap("activity", window)
-    await snap("menu", world.controller.tray.menu)
 
     await snap("attention", world.page("attention").window())
     answers = list(buttons(window.attention))
@@ -115,6 +112,17 @@ async def tour(world, snap):
     await snap("sending", window)
     server.faults.release()
     await run.until(lambda: not world.service.overview().days_to_go)
+
+    press(world.page("attention"), answers[2])
+    await until(shown(AnswerDialog).save.isEnabled)
+    press(shown(AnswerDialog), "Save this answer")
+    run.export(world.ago(1), now=world.clock.now())
+    await run.all_is_well()
+    await click_day(world.page("days"), world.ago(18))
+    await until(lambda: all(t.totals for t in page.grid.days[world.ago(11)].types.values()))
+    await snap("main-window", window)
+    await snap("menu", world.controller.tray.menu)
+
     server.api_key = "n" * 60
     press(window, "Check now")
     await run.until(lambda: "Checked at" in words(window))
@@ -147,6 +155,8 @@ async def main(folder):
     async def snap(name, widget):
         if not folder and name not in IN_DOCS:
             return
+        if not folder and widget is world.controller.window:
+            widget.resize(1060, 540)
         for dark in (False, True) if folder else (False,):
             theme.apply(dark=dark)
             world.controller.refresh()

@@ -21,9 +21,9 @@ DOWN = standing(Problem(Cause.NETWORK, "BuyerKiosk cannot be reached."))
 BAD_KEY = standing(Problem(Cause.API_KEY, "The API key was refused."))
 
 
-def luminance(colour):
+def luminance(color):
     parts = [
-        c / 12.92 if c < 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in colour.getRgbF()[:3]
+        c / 12.92 if c < 0.04045 else ((c + 0.055) / 1.055) ** 2.4 for c in color.getRgbF()[:3]
     ]
     return 0.2126 * parts[0] + 0.7152 * parts[1] + 0.0722 * parts[2]
 
@@ -35,7 +35,7 @@ def contrast(one, other):
 
 
 def ink(health):
-    """The coloured pixels of the smallest icon: neither clear nor white."""
+    """The colored pixels of the smallest icon: neither clear nor white."""
     image = draw(health, 16)
     pixels = {(x, y): image.pixelColor(x, y) for x in range(16) for y in range(16)}
     return {at: c for at, c in pixels.items() if c.alpha() > 127 and c.lightness() < 190}
@@ -47,7 +47,7 @@ def test_each_icon_stands_out_at_16_pixels(health, taskbar):
     assert sum(contrast(c, QColor(taskbar)) >= 3 for c in ink(health).values()) >= 70
 
 
-def test_icons_differ_in_shape_and_not_only_in_colour():
+def test_icons_differ_in_shape_and_not_only_in_color():
     for one, other in combinations(Health, 2):
         assert len(ink(one).keys() ^ ink(other).keys()) >= 16, (one, other)
 
@@ -63,7 +63,7 @@ def test_every_tone_can_be_read_on_every_surface(qapp, dark):
     assert theme.is_dark() == dark
     for tone in Tone:
         for surface in ("window", "card", "chosen"):
-            assert contrast(theme.colour(tone), theme.colour(surface)) >= 4.5, (tone, surface)
+            assert contrast(theme.color(tone), theme.color(surface)) >= 4.5, (tone, surface)
 
 
 def test_500_identical_failures_are_announced_once():

@@ -101,7 +101,6 @@ def standing(problem: Problem, lasted: float = GRACE) -> Attention:
 
 
 def gather(journal: Journal, live: Live, now: float) -> list[Attention]:
-    """The urgent ones first."""
     awake = now - live.awake_since
     found = [
         replace(
@@ -123,7 +122,7 @@ def gather(journal: Journal, live: Live, now: float) -> list[Attention]:
             items[twin.key] = replace(
                 twin, urgent=twin.urgent or item.urgent, jobs=twin.jobs + item.jobs
             )
-    return sorted(items.values(), key=lambda item: not item.urgent)
+    return list(items.values())
 
 
 def _link_problem(problem: Problem, live: Live) -> Problem:

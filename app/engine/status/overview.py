@@ -105,7 +105,8 @@ def overview_of(
     flagged = {day for item in items if item.about_sent_days for day in item.days}
     return Overview(
         settings.store,
-        sorted(items, key=lambda item: (not item.urgent, not item.question)),
+        # A problem with no days of its own, such as a refused key, stops all of them.
+        sorted(items, key=lambda item: (not item.urgent, bool(item.days), not item.question)),
         live.link.state,
         live.paused_until,
         journal.views.unfinished(),

@@ -18,7 +18,7 @@ from app.engine.service import JobView, RequestView, Service
 from app.ui import dialogs, formatting, tasks, widgets
 from app.ui.activity.entry import origin_text
 from app.ui.activity.table import LazyTable
-from app.ui.theme import Tone, colour
+from app.ui.theme import Tone, color
 
 SLICE = 400
 # Each heading, and the widest text expected under it.
@@ -192,6 +192,6 @@ def _cells(job: JobView) -> list[QTableWidgetItem]:
     result = outcome.state.label
     texts = [day_text(job.day) if job.day else "", job.label, result, *figures]
     cells = [_cell(column, text) for column, text in enumerate(texts)]
-    cells[2].setForeground(colour(formatting.TONES[outcome.state]))
-    cells[-1].setForeground(colour(Tone.GOOD if matches else Tone.BAD))
+    cells[2].setForeground(color(formatting.TONES[outcome.state]))
+    cells[-1].setForeground(color(Tone.GOOD if matches else Tone.BAD))
     return cells

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 from app.engine.service import RequestView
 from app.ui import formatting, widgets
 from app.ui.activity.table import LazyTable
-from app.ui.theme import Tone, colour
+from app.ui.theme import Tone, color
 
 _PAD = 11
 _GAP = 3
@@ -43,13 +43,13 @@ class EntryDelegate(QStyledItemDelegate):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self._table.selectionModel().isSelected(index):
-            painter.setPen(QPen(colour("busy")) if self._table.hasFocus() else Qt.PenStyle.NoPen)
-            painter.setBrush(colour("chosen"))
+            painter.setPen(QPen(color("busy")) if self._table.hasFocus() else Qt.PenStyle.NoPen)
+            painter.setBrush(color("chosen"))
             painter.drawRoundedRect(box.toRectF().adjusted(0.5, 1.5, -0.5, -1.5), 6, 6)
         step = QFontMetrics(font).height() + _GAP
         line = QRect(box.x() + 28, box.y() + _PAD, box.width() - 28 - _PAD, step - _GAP)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colour(tone))
+        painter.setBrush(color(tone))
         painter.drawEllipse(box.x() + _PAD, line.center().y() - 3, 8, 8)
         for text, ink, face in (
             (formatting.request_title(request), Tone.TEXT, widgets.bold(font)),
@@ -57,7 +57,7 @@ class EntryDelegate(QStyledItemDelegate):
             (request.result_in_days, Tone.MUTED if tone is Tone.GOOD else tone, font),
         ):
             painter.setFont(face)
-            painter.setPen(colour(ink))
+            painter.setPen(color(ink))
             fitted = painter.fontMetrics().elidedText(
                 text, Qt.TextElideMode.ElideRight, line.width()
             )
@@ -67,6 +67,6 @@ class EntryDelegate(QStyledItemDelegate):
             painter.setPen(Qt.PenStyle.NoPen)
             done = line.width() * request.done // request.total
             for width, ink_name in ((line.width(), "edge"), (done, "busy")):
-                painter.setBrush(colour(ink_name))
+                painter.setBrush(color(ink_name))
                 painter.drawRoundedRect(line.x(), line.y() + 1, width, 4, 2, 2)
         painter.restore()

@@ -74,7 +74,7 @@ class LazyTable(QTableWidget, Generic[_T]):
             self.rows = {row: value for row, value in fresh.items() if row < self.rowCount()}
 
     def redraw(self) -> None:
-        """Make the cells again, for a change of colours."""
+        """Make the cells again, for a change of colors."""
         for row, value in self.rows.items():
             for column, cell in enumerate(self._cells(value)):
                 self.setItem(row, column, cell)

@@ -71,7 +71,7 @@ class Card(QFrame):
         widgets.set_text(self.heading, item.heading, Tone.BAD if item.urgent else Tone.MUTED)
         tone = Tone.BAD if item.urgent and not item.heading else Tone.TEXT
         widgets.set_text(self.title, widgets.breakable(item.problem.title), tone)
-        self.body.setText(widgets.breakable(formatting.remedy_text(item.problem)))
+        self.body.setText(widgets.breakable(wording.remedy(item)))
         self._rows.show_rows([_row(line) for line in item.bad[:MOST_ROWS]])
         self._details.setText("\n".join(_shortened(item.details)))
         # A question's title already counts its lines.

@@ -2,6 +2,7 @@
 
 from app.core.errors import Cause
 from app.engine.service import Action, Attention
+from app.ui.formatting import remedy_text
 from app.ui.widgets import shorten
 
 LABELS = {
@@ -75,6 +76,11 @@ def is_recommended(item: Attention, action: Action) -> bool:
 
 def summary(item: Attention) -> str:
     return "\n".join(filter(None, [item.heading, shorten(item.problem.title, 180)]))
+
+
+def remedy(item: Attention) -> str:
+    """The remedy for a mistake in config.toml is to edit it, which staff are never asked to do."""
+    return "" if item.problem.cause is Cause.SETTINGS else remedy_text(item.problem)
 
 
 def help_text(item: Attention, contact: str) -> str:

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from app.core.day_status import Presence
 from app.ui import widgets
-from app.ui.theme import Tone, colour
+from app.ui.theme import Tone, color
 
 
 class Badge(NamedTuple):
@@ -37,13 +37,13 @@ def badge_size(badge: Badge, font: QFont) -> QSize:
 
 
 def draw_badge(painter: QPainter, badge: Badge, box: QRectF, font: QFont) -> None:
-    ink = colour(badge.tone)
+    ink = color(badge.tone)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.setPen(QPen(colour("edge") if badge.tone is Tone.MUTED else ink))
+    painter.setPen(QPen(color("edge") if badge.tone is Tone.MUTED else ink))
     painter.setBrush(ink if badge.filled else Qt.BrushStyle.NoBrush)
     painter.drawRoundedRect(box.adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
-    painter.setPen(colour("card") if badge.filled else ink)
+    painter.setPen(color("card") if badge.filled else ink)
     painter.setFont(_small(font))
     painter.drawText(box, Qt.AlignmentFlag.AlignCenter, badge.text)
     painter.restore()

@@ -19,7 +19,7 @@ from app.core.readings import DataType
 from app.core.text import day_text, money
 from app.ui import widgets
 from app.ui.days.badges import BADGES, badge_size, draw_badge
-from app.ui.theme import Tone, colour
+from app.ui.theme import Tone, color
 
 MATCH_MARKS = {True: ("✓", Tone.GOOD), False: ("≠", Tone.BAD)}
 _WEEKDAYS = ("Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat")
@@ -129,7 +129,7 @@ class _DayDelegate(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._draw_box(painter, box, status, selected=index == grid.currentIndex())
         painter.setFont(widgets.bold(grid.font()) if day == grid.today else grid.font())
-        painter.setPen(colour(Tone.BUSY if day == grid.today else "muted" if status else "faint"))
+        painter.setPen(color(Tone.BUSY if day == grid.today else "muted" if status else "faint"))
         painter.drawText(inside, Qt.AlignmentFlag.AlignTop, str(day.day))
         if status:
             self._draw_badge(painter, inside, status)
@@ -139,15 +139,15 @@ class _DayDelegate(QStyledItemDelegate):
     def _draw_box(
         self, painter: QPainter, box: QRectF, status: DayStatus | None, *, selected: bool
     ) -> None:
-        fill = colour("card" if status else "window")
+        fill = color("card" if status else "window")
         if status and status.day in self._grid.troubled:
-            fill = QColor(colour(Tone.BAD if status.presence is Presence.MISSING else "partial"))
+            fill = QColor(color(Tone.BAD if status.presence is Presence.MISSING else "partial"))
             fill.setAlpha(_TINT_ALPHA)
         painter.setBrush(fill)
         if selected:
-            painter.setPen(QPen(colour(Tone.BUSY), 2.5 if self._grid.hasFocus() else 1.5))
+            painter.setPen(QPen(color(Tone.BUSY), 2.5 if self._grid.hasFocus() else 1.5))
         else:
-            painter.setPen(QPen(colour("line")))
+            painter.setPen(QPen(color("line")))
         painter.drawRoundedRect(box, 6, 6)
 
     def _draw_badge(self, painter: QPainter, inside: QRectF, status: DayStatus) -> None:
@@ -156,9 +156,15 @@ class _DayDelegate(QStyledItemDelegate):
             return
         badge = BADGES[status.presence]
         size = badge_size(badge, grid.font())
-        left = inside.right() - size.width()
-        box = QRectF(left, inside.top() + 0.5, size.width(), size.height())
-        draw_badge(painter, badge, box, grid.font())
+        # In a narrow cell a long badge is squeezed, so that it clears the day's number.
+        room = inside.width() - grid.fontMetrics().horizontalAdvance("00") - 3
+        painter.save()
+        painter.translate(inside.right(), inside.top() + 0.5)
+        painter.scale(min(1, room / size.width()), 1)
+        draw_badge(
+            painter, badge, QRectF(-size.width(), 0, size.width(), size.height()), grid.font()
+        )
+        painter.restore()
 
     def _draw_sales(self, painter: QPainter, inside: QRectF, sales: TypeStatus) -> None:
         if not sales.totals:
@@ -171,7 +177,7 @@ class _DayDelegate(QStyledItemDelegate):
         widest = max(amount, "$0,000.00", key=len)
         if painter.fontMetrics().horizontalAdvance(f"{widest} ✓") > inside.width():
             amount = money(round(sales.totals.value, 0)).removesuffix(".00")
-        painter.setPen(colour(Tone.TEXT))
+        painter.setPen(color(Tone.TEXT))
         painter.drawText(inside, Qt.AlignmentFlag.AlignBottom, amount)
-        painter.setPen(colour(tone))
+        painter.setPen(color(tone))
         painter.drawText(inside, Qt.AlignmentFlag.AlignBottom | Qt.AlignmentFlag.AlignRight, mark)

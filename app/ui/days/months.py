@@ -10,7 +10,7 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem
 
 from app.core.text import count
-from app.ui.theme import Tone, colour
+from app.ui.theme import Tone, color
 
 FEWEST_MONTHS = 13
 
@@ -44,7 +44,7 @@ class MonthList(QListWidget):
             item, number = self.item(row), troubled[month]
             item.setText(f"{month:%b %Y}  ● {number}" if number else f"{month:%b %Y}")
             item.setToolTip(f"{count(number, 'day')} with trouble" if number else "")
-            item.setForeground(colour(Tone.BAD if number else Tone.TEXT))
+            item.setForeground(color(Tone.BAD if number else Tone.TEXT))
 
     def mark(self, month: date) -> None:
         if month in self._months and self.currentRow() != self._months.index(month):

@@ -67,7 +67,7 @@ class SourceLocation(QWidget):
         self.query.setTabChangesFocus(True)
         self.query.setStyleSheet(
             f"QPlainTextEdit {{ background: palette(base); border-radius: 6px; padding: 1px 3px;"
-            f" border-color: {theme.colour('edge').name()}; }}"
+            f" border-color: {theme.color('edge').name()}; }}"
             "QPlainTextEdit:focus { border-color: palette(link); }"
         )
         self.query.setFont(QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont))

@@ -35,7 +35,7 @@ class Rows(QTableWidget):
         self.setEditTriggers(QTableWidget.EditTrigger.NoEditTriggers)
         self.setTabKeyNavigation(False)
         self.setHorizontalScrollMode(QTableWidget.ScrollMode.ScrollPerPixel)
-        self.setStyleSheet(_STYLE.format(edge=theme.colour("edge").name()))
+        self.setStyleSheet(_STYLE.format(edge=theme.color("edge").name()))
         self.setShowGrid(False)
         self.setWordWrap(False)
         self.verticalHeader().hide()
@@ -59,7 +59,7 @@ class Rows(QTableWidget):
             for column, place in enumerate(order):
                 item = QTableWidgetItem(plain(cells[place]) if place < len(cells) else "")
                 if sample.headers[place] not in used:
-                    item.setForeground(theme.colour(Tone.MUTED))
+                    item.setForeground(theme.color(Tone.MUTED))
                 self.setItem(row, column, item)
         self.resizeColumnsToContents()
         self._fit()

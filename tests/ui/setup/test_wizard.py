@@ -197,7 +197,7 @@ async def test_an_installers_file_needs_only_its_keys_and_the_one_answer(
     "fault",
     [
         'x = "C:\\POS"',
-        "colour = 1",
+        "color = 1",
         "[daily_close.columns]\ndate = []",
         "known_fields = 3",
         "sqlite = 'pos.db'",
