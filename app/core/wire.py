@@ -105,13 +105,10 @@ class Records:
     def of(cls, records: Sequence[str]) -> "Records":
         return cls(",\n".join(records).encode("ascii"), len(records))
 
-    @classmethod
-    def joined(cls, parts: Sequence["Records"]) -> "Records":
-        return cls(b",\n".join(part.text for part in parts), sum(part.count for part in parts))
-
-    def array(self) -> bytes:
-        return b"[%b]" % self.text
-
     def halves(self) -> tuple["Records", "Records"]:
         each, half = self.text.decode().split(",\n"), self.count // 2
         return self.of(each[:half]), self.of(each[half:])
+
+
+def json_array(*parts: Records) -> bytes:
+    return b"[%b]" % b",\n".join(part.text for part in parts)

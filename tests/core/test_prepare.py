@@ -36,7 +36,7 @@ def close(recognised=("cashActual",), **fields):
 
 
 def body(upload):
-    return json.loads(wire.Records.of(upload.records).array(), parse_float=Decimal)
+    return json.loads(wire.json_array(wire.Records.of(upload.records)), parse_float=Decimal)
 
 
 def test_a_sale_has_the_guides_fields_and_types():

@@ -9,7 +9,7 @@ from app.core.errors import Cause, Problem, RejectedError, TooLargeError
 from app.core.outcomes import State
 from app.core.readings import DataType
 from app.core.text import count, some
-from app.core.wire import Records
+from app.core.wire import Records, json_array
 from app.engine.upload.posting import Posting
 from app.engine.upload.results import Results
 
@@ -43,7 +43,7 @@ class LineUploader:
 
     async def _is_all_stored(self, posting: Posting) -> bool:
         try:
-            return not await self._post(posting, Records.joined([d.records for d in posting.days]))
+            return not await self._post(posting, *(day.records for day in posting.days))
         except RejectedError:
             return False
 
@@ -70,12 +70,10 @@ class LineUploader:
             prepared, due=self._results.next_pass(prepared.job) if goes_on else None
         )
 
-    async def _post(self, posting: Posting, records: Records) -> int:
+    async def _post(self, posting: Posting, *parts: Records) -> int:
         """How many of the records the server could not store."""
-        path = posting.days[0].path
-        return await posting.post(
-            lambda: self._client.send_lines(path, records.array(), records.count)
-        )
+        path, total = posting.days[0].path, sum(part.count for part in parts)
+        return await posting.post(lambda: self._client.send_lines(path, json_array(*parts), total))
 
     async def _post_in_parts(self, posting: Posting, records: Records) -> int:
         try:
@@ -102,7 +100,7 @@ class LineUploader:
                 break
             suspects.pop()
             if failed >= part.count:
-                named += [record["code"] for record in json.loads(part.array())]
+                named += [record["code"] for record in json.loads(json_array(part))]
                 continue
             for half in part.halves():
                 posts += 1

@@ -15,8 +15,9 @@ from app.sources.formats.sheets import SMALL_FILE
 from app.sources.shared_open import open_shared
 from app.sources.tables.layout import Reader
 
-# The most cells to keep in memory for files whose days will be asked for later.
-_MOST_CELLS_KEPT = 400_000
+# The most cells to keep in memory for files whose days will be asked for later. Few, because
+# Python hands little freed memory back, so the idle app stays near the most that it ever held.
+_MOST_CELLS_KEPT = 50_000
 # A close is read for the day's sales, for its buys and for itself, and is slow to parse. So a
 # year's files of up to this many cells stay open until the source is released.
 _MOST_CELLS_OF_TINY = 300
