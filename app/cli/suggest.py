@@ -62,7 +62,7 @@ def _report(kind: DataType, source: SourceSuggestions) -> Iterator[str]:
     for question, lines, days in source.questions:
         yield ""
         which = f"{count(lines, 'line')} on {count(days, 'day')}"
-        yield f"# QUESTION: {which} {plain(question.statement)}."
+        yield f"# QUESTION: {which} {plain(question.statement_for(lines))}."
         yield f"# {plain(question.text)} Those days are held until you add one of these:"
         for answer in question.answers:
             yield f"#   {plain(answer.label)}: {'; '.join(map(_instruction, answer.changes))}"

@@ -5,6 +5,9 @@ from decimal import Decimal
 from enum import StrEnum
 from typing import NamedTuple
 
+# A statement is written for several lines, and starts with one of these verbs.
+_SINGULAR = {"are": "is", "have": "has"}
+
 
 class Topic(StrEnum):
     MARK = "mark"
@@ -49,6 +52,10 @@ class Question:
     answers: tuple[Answer, ...] = field(compare=False)
     # The cell's value, for a question about a mark.
     value: str = ""
+
+    def statement_for(self, lines: int) -> str:
+        verb, _, rest = self.statement.partition(" ")
+        return f"{_SINGULAR.get(verb, verb)} {rest}" if lines == 1 else self.statement
 
 
 @dataclass(frozen=True, slots=True)

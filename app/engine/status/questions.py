@@ -13,8 +13,6 @@ from app.engine.journal.queries import StuckJob
 from app.engine.status.attention import Action, Attention
 
 _DAYS_WITH_ROWS_SHOWN = 5
-# A statement is written for several lines, and starts with one of these verbs.
-_SINGULAR = {"are": "is", "have": "has"}
 
 
 def question_items(journal: Journal) -> Iterator[Attention]:
@@ -35,8 +33,7 @@ def _item(
 
     lines = sum(asked.lines for asked in held.values())
     amount = sum((asked.amount for asked in held.values()), Decimal(0))
-    verb, _, rest = question.statement.partition(" ")
-    statement = f"{_SINGULAR.get(verb, verb)} {rest}" if lines == 1 else question.statement
+    statement = question.statement_for(lines)
     when = count(len(days), "day") if len(days) > 1 else day_text(days[0])
     worth = f" ({money(amount)})" if amount else ""
     title = f"{count(lines, 'line')} on {when} {statement}{worth}. {question.text}"

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from operator import add, mul
 
 from app.sources.lines import header_words
 from app.sources.suggest import discounts
@@ -29,7 +30,7 @@ def ranked_amounts(
             amount.column, amount.paid, [a.paid for a in sales if a is not amount], money.taxes
         )
     ] or sales
-    whole = [a for a in untaxed if not any(_lacks_extras(a, other, money) for other in untaxed)]
+    whole = [a for a in untaxed if not any(_is_incomplete(a, other, money) for other in untaxed)]
     if not whole:
         return []
     totals = {amount: _total(amount, items) for amount in whole}
@@ -45,6 +46,7 @@ def ranked_amounts(
         if a not in sales
         or all(more > less - 0.015 for more, less in zip(a.paid, lowest[0].paid, strict=True))
     )
+    explained += tuple(c for c in money.ticket_totals if _covers_its_lines(c, lowest[0], items))
     ranked = [
         replace(
             a,
@@ -63,6 +65,15 @@ def _total(amount: Amount, items: Items) -> float:
     return sum(amount.paid) - 2 * returned - sum(map(amount.off_ticket, items.tickets))
 
 
+def _covers_its_lines(total: Column, amount: Amount, items: Items) -> bool:
+    """A ticket's total may have tax and shipping on top of its lines, but is never less."""
+    return all(
+        max(abs(total.numbers[n]) for n in ticket) + amount.off_ticket(ticket) + 0.025
+        >= sum(amount.paid[n] for n in ticket if items.names[n])
+        for ticket in items.tickets
+    )
+
+
 def _is_a_share(part: Amount, whole: Amount, money: MoneyColumns) -> bool:
     """Whether it is what is left of the other after a fee, or after a consignor's split."""
     if whole.column.says(_ASKING_PRICE) or part.column.says(_NAMES_THE_SALE):
@@ -77,10 +88,12 @@ def _is_a_share(part: Amount, whole: Amount, money: MoneyColumns) -> bool:
     return mostly(part.paid[n] < 0.8 * whole.paid[n] for n in rows)
 
 
-def _lacks_extras(part: Amount, whole: Amount, money: MoneyColumns) -> bool:
-    return any(
-        mostly(near(part.paid[n] + abs(x), whole.paid[n]) for n, x in enumerate(extra.numbers) if x)
-        for extra in money.extras
+def _is_incomplete(part: Amount, whole: Amount, money: MoneyColumns) -> bool:
+    """Whether the other amount is this one plus its extras, or times a weight."""
+    ways = [*((c, add) for c in money.extras), *((c, mul) for c in money.weights)]
+    return part.paid != whole.paid and any(
+        mostly(near(how(part.paid[n], abs(x)), whole.paid[n]) for n, x in enumerate(c.numbers) if x)
+        for c, how in ways
     )
 
 

@@ -6,9 +6,12 @@ from datetime import date
 from app.core.questions import Question, Topic
 from app.core.settings import LineSettings
 from app.sources.lines.marks import ANY_NEGATIVE, ANY_OTHER
+from app.sources.suggest.amount import Amount
 from app.sources.suggest.draft import Draft
 from app.sources.suggest.item_columns import Items
+from app.sources.suggest.money_columns import is_discount
 from app.sources.suggest.reading import ExportReading
+from app.sources.suggest.recent_rows import Column
 
 
 def answer(
@@ -23,6 +26,8 @@ def answer(
     column = next((c for c in items.rows.columns if str(c) == question.column), None)
     is_vouched = bool(reading.fit and reading.fit.vouches_for(days))
     is_explained = is_vouched or column in amount.accounts_for
+    if question.topic is Topic.DISCOUNT and column and not column.is_numeric:
+        is_explained = is_explained or _names_known_discounts(column, amount, items)
     match question.topic:
         case Topic.EACH_OR_TOTAL if amount.form.is_shown or is_vouched:
             draft.propose(("price_is_each",), True, f"{amount.column} is for one item.")
@@ -47,3 +52,10 @@ def answer(
                 draft.propose((*keys, ANY_OTHER), "count", "An ordinary line.")
         case Topic.QUANTITY_COLUMN if is_vouched and not amount.form.is_total:
             draft.propose(("columns", "quantity"), "", "Each line is one item, as the closes show.")
+
+
+def _names_known_discounts(column: Column, amount: Amount, items: Items) -> bool:
+    """Whether each ticket with a word in it, such as a coupon's name, has its amount too."""
+    known = [amount.discount, amount.ticket_discount, *filter(is_discount, amount.accounts_for)]
+    named = [ticket for ticket in items.tickets if any(column.texts[n] for n in ticket)]
+    return all(any(sums.numbers[n] for sums in known if sums for n in ticket) for ticket in named)

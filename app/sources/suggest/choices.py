@@ -8,8 +8,8 @@ from enum import Enum, auto
 
 from app.core.combine import code_key
 from app.core.settings import LineSettings, Mark
-from app.sources.suggest.item_columns import Items
 from app.sources.suggest.recent_rows import Column
+from app.sources.suggest.row_patterns import RowPatterns
 
 _GIFT = re.compile(r"gift ?(card|cert|voucher)", re.IGNORECASE)
 NOT_GOODS = re.compile(
@@ -17,12 +17,14 @@ NOT_GOODS = re.compile(
     r"|round ?up|deposit|layaway|shipping|postage|store credit|on account",
     re.IGNORECASE,
 )
+_VOIDED = re.compile(r"\(void(ed)?\)$")
 _MOST_CODES = 100
 
 
 class Subject(Enum):
     MARK = auto()
     NO_CODE = auto()
+    NO_NAME = auto()
     CODE = auto()
 
 
@@ -45,10 +47,14 @@ class Choice:
     depends_on_register: bool = False
     # Nothing but exact agreement could show that the rows are not ordinary goods.
     looks_like_goods: bool = False
+    # The settings, or their defaults, already say what the mark means.
+    is_given: bool = False
 
 
-def code_choices(items: Items, settings: LineSettings) -> list[Choice]:
+def code_choices(patterns: RowPatterns, settings: LineSettings) -> list[Choice]:
+    items = patterns.items
     choices = []
+    nameless = [n for n, name in enumerate(items.names) if not name]
     if uncoded := [n for n, code in enumerate(items.code.texts) if not code and items.names[n]]:
         given: dict[str | None, tuple[Mark, ...]] = {"description": ("count",), "skip": ("skip",)}
         options = given.get(settings.no_code, ("count", "skip"))
@@ -56,6 +62,9 @@ def code_choices(items: Items, settings: LineSettings) -> list[Choice]:
         choices.append(
             Choice(Subject.NO_CODE, "", uncoded, options, reason, depends_on_register=True)
         )
+    if nameless and patterns.are_not_items(nameless):
+        why = "A row that names no item is its ticket's total."
+        choices.append(Choice(Subject.NO_NAME, "", nameless, ("skip",), why))
 
     by_code = defaultdict(list)
     for n, name in enumerate(items.names):
@@ -64,6 +73,11 @@ def code_choices(items: Items, settings: LineSettings) -> list[Choice]:
     for key in by_code.keys() & map(code_key, settings.ignore_codes):
         rows = by_code.pop(key)
         choices.append(Choice(Subject.CODE, items.names[rows[0]], rows, ("skip",)))
+    for key in [key for key in by_code if _VOIDED.search(key)]:
+        if patterns.are_worth_nothing(rows := by_code[key]):
+            why = "Its name says that it was voided, and nothing was paid."
+            choices.append(Choice(Subject.CODE, items.names[rows[0]], rows, ("skip", "count"), why))
+            del by_code[key]
 
     described = (items.description or items.code).texts
 
@@ -77,7 +91,9 @@ def code_choices(items: Items, settings: LineSettings) -> list[Choice]:
     recurring = [
         rows
         for rows in by_code.values()
-        if (len(rows) > 1 and len({items.rows.days[n] for n in rows}) > 1) or is_gift(rows)
+        if (len(rows) > 1 and len({items.rows.days[n] for n in rows}) > 1)
+        or is_gift(rows)
+        or NOT_GOODS.fullmatch(items.names[rows[0]])
     ]
     recurring.sort(key=lambda rows: (bool(NOT_GOODS.search(words(rows))), len(rows)), reverse=True)
     return choices + [

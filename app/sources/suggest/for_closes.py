@@ -9,6 +9,7 @@ from app.core.readings import Close, Conflict, DataType
 from app.core.settings import CloseSettings
 from app.core.suggestions import SourceSuggestions
 from app.core.totals import Totals
+from app.sources.closes.labels import names_session
 from app.sources.closes.registers import RegisterClose, register_in_name
 from app.sources.opening import reader_for
 from app.sources.source import Excerpt
@@ -39,7 +40,10 @@ class RecentCloses:
             self.if_added_up = _closes(
                 self._read(draft.settings.model_copy(update={"add_up": True}))
             )
-            if all(_name_their_registers(recent.parts[day]) for day in separate):
+            # A session may be a drawer, or a shift whose figures run on from the one before.
+            sessions = {h for excerpt in excerpts for h in excerpt.headers if names_session(h)}
+            by_drawer = all("drawer" in header.lower() for header in sessions)
+            if all(_name_their_registers(recent.parts[d], by_drawer=by_drawer) for d in separate):
                 self.add_up("Each register has a close of its own.")
 
     def add_up(self, why: str) -> None:
@@ -69,6 +73,8 @@ def _closes(recent: RecentDays) -> dict[date, Close]:
     return {day: found for day, found in recent.readings.items() if isinstance(found, Close)}
 
 
-def _name_their_registers(parts: Sequence[object]) -> bool:
+def _name_their_registers(parts: Sequence[object], *, by_drawer: bool) -> bool:
     closes = [part for part in parts if isinstance(part, RegisterClose)]
-    return len({close.register or register_in_name(close.place) for close in closes} - {""}) > 1
+    names = {close.register or register_in_name(close.place) for close in closes}
+    drawers = {close.session for close in closes if by_drawer}
+    return len(names - {""}) > 1 or len(drawers - {""}) > 1

@@ -105,19 +105,21 @@ def _reading(
     if not amounts or (given.columns.get(unit) == "" and not fixed.get(f"{unit}_total")):
         return None
     targets = targets_of(kind, closes, given.check_against)
-    reading = settle_reading(kind, given, items, amounts, targets)
+    reading = settle_reading(kind, given, items, amounts, money.ticket_totals, targets)
     if money.are_unlabeled and len(money.amounts) > 1 and not reading.is_amount_vouched:
         return None
     propose_reading(draft, reading, items, found)
     if kind is DataType.SALES and not {"cost", "cost_total"} & given.columns.keys():
-        _propose_cost(draft, items, found)
+        _propose_cost(draft, items, _recognized(draft, items.rows, zone), reading.amount.column)
     return reading
 
 
-def _propose_cost(draft: Draft[LineSettings], items: Items, found: Mapping[str, Column]) -> None:
+def _propose_cost(
+    draft: Draft[LineSettings], items: Items, found: Mapping[str, Column], paid: Column
+) -> None:
     spare = (c for c in items.spare if c.says(_COST_OF_A_SALE) and c.is_numeric and any(c.numbers))
     column = found.get("cost") or found.get("cost_total") or next(spare, None)
-    if column:
+    if column and column is not paid:
         form = form_of(column, (), items)
         name = "cost_total" if form.is_total else "cost"
         if name not in found and (form.is_shown or column in items.spare):

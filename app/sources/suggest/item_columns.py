@@ -12,6 +12,7 @@ from app.sources.lines import header_words
 from app.sources.suggest.draft import Draft
 from app.sources.suggest.evidence import mostly, near
 from app.sources.suggest.recent_rows import Column, RecentRows
+from app.sources.tables.cells import code_fault
 
 _ITEM = r"(item|product|prod|stock|inventory|article|part|listing|variant|tag|menu item)"
 # The surest first.
@@ -33,7 +34,7 @@ _NOT_THE_ITEM = re.compile(
 _QUANTITY = re.compile(r"qty|quant|qnty|\b(units|pcs|pieces|how many)\b")
 _COUNT = re.compile(r"^(item |unit |no |number )?(count|cnt|sold|bought|items)$")
 _NOT_THIS_LINE = re.compile(r"refund|return|void|cancel|hand|stock|remain|price")
-_TICKET = re.compile(r"^(name|id|no|slip|tkt|check|bill|docket)( no| id| number)?$")
+_TICKET = re.compile(r"^(name|id|no|ref|reference|slip|tkt|check|bill|docket)( no| id| number)?$")
 _PRICE = re.compile(r"price|retail|amount|sales")
 _IDS = ("deptID", "catID", "subCatID", "sizeID", "brandID")
 
@@ -135,6 +136,8 @@ def _ranked(columns: Iterable[Column], patterns: Sequence[re.Pattern[str]]) -> l
 def _code(columns: Sequence[Column]) -> Column | None:
     likely = _ranked(columns, _CODES)
     likely += [c for c in _ranked(columns, _DESCRIPTIONS[1:2]) if _looks_like_codes(c)]
+    # A spreadsheet turns long numbers into 5E+17, which no longer tells one item from another.
+    likely = [column for column in likely if not mostly(map(bool, map(code_fault, column.counts)))]
     return next(
         (column for column in likely if column.filled >= 0.5), likely[0] if likely else None
     )
@@ -142,17 +145,20 @@ def _code(columns: Sequence[Column]) -> Column | None:
 
 def _description(columns: Sequence[Column], code: Column | None, rows: RecentRows) -> Column | None:
     likely = _ranked(columns, _DESCRIPTIONS)
-    for column in _ranked(columns, [_MAY_NAME_THE_ITEM]):
-        # An item keeps its name from one sale to the next, and mostly its price.
-        prices = (c for c in rows.columns if c.says(_PRICE) and c.is_numeric and len(c.counts) > 2)
-        if (
-            _decides(code, column, rows)
-            if code and code.filled
-            else any(_decides(column, c, rows) for c in prices)
-        ):
-            likely.append(column)
+    likely += [c for c in _ranked(columns, [_MAY_NAME_THE_ITEM]) if _names_the_item(c, code, rows)]
     named = (column for column in likely if not _looks_like_codes(column))
     return max(named, key=lambda column: column.filled >= 0.5, default=None)
+
+
+def _names_the_item(column: Column, code: Column | None, rows: RecentRows) -> bool:
+    """An item keeps its name from one sale to the next, and mostly its price."""
+    if code and code.filled:
+        return _decides(code, column, rows)
+    # A table with quantities is one of items, and nothing else in this one says which.
+    if any(other.says(_QUANTITY) and other.filled >= 0.5 for other in rows.columns):
+        return not _ranked(rows.columns, _DESCRIPTIONS)
+    prices = (c for c in rows.columns if c.says(_PRICE) and c.is_numeric and len(c.counts) > 2)
+    return any(_decides(column, price, rows) for price in prices)
 
 
 def _decides(key: Column, other: Column, rows: RecentRows) -> bool:
@@ -170,8 +176,13 @@ def _looks_like_codes(column: Column) -> bool:
 
 
 def _quantity(columns: Sequence[Column]) -> Column | None:
+    # Qty Returned is zero on most lines. Quantity (- Refund) is what was kept.
     numeric = [
-        c for c in columns if c.is_numeric and c.filled >= 0.5 and not c.says(_NOT_THIS_LINE)
+        column
+        for column in columns
+        if column.is_numeric and column.filled >= 0.5
+        if not column.says(_NOT_THIS_LINE)
+        or ("(" in column.header and mostly(map(bool, column.numbers)))
     ]
     named = [
         column for pattern in (_QUANTITY, _COUNT) for column in numeric if column.says(pattern)

@@ -24,7 +24,7 @@ def propose_reading(
     """`found` has the columns that the reader finds with no more settings."""
     _propose_amount(draft, reading, found)
     propose_marks(draft, reading)
-    _propose_no_code(draft, reading)
+    _propose_no_code(draft, reading, items)
     _propose_codes(draft, reading, items)
     settings = draft.settings
     skips_tickets = any("skip_ticket" in marks.values() for marks in settings.marks.values())
@@ -50,13 +50,21 @@ def _propose_amount(draft: LineDraft, reading: ExportReading, found: Mapping[str
         draft.propose(("columns", "ticket_discount"), amount.ticket_discount.header, why)
 
 
-def _propose_no_code(draft: LineDraft, reading: ExportReading) -> None:
+def _propose_no_code(draft: LineDraft, reading: ExportReading, items: Items) -> None:
     left_out = {
         n
         for decision in reading.decisions_about(Subject.MARK)
         if decision.meaning in LEFT_OUT
         for n in decision.choice.rows
     }
+    for decision in reading.decisions_about(Subject.NO_NAME):
+        names = items.description or items.code
+        is_marked = any(map(names.is_called, draft.given.marks))
+        # With a blank description and a code, a row is still an item.
+        only_these = names.texts.count("") == len(decision.choice.rows)
+        if only_these and not (left_out.issuperset(decision.choice.rows) or is_marked):
+            draft.propose(("marks", names.header, ""), "skip", decision.reason)
+            draft.propose(("marks", names.header, ANY_OTHER), "count", "Any item.")
     for decision in reading.decisions_about(Subject.NO_CODE):
         if decision.meaning is None or left_out.issuperset(decision.choice.rows):
             continue

@@ -1,5 +1,6 @@
 """A choice for each value of each mark column."""
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -13,6 +14,8 @@ from app.sources.suggest.mark_meanings import AFTER_THE_FACT, Possible, possible
 from app.sources.suggest.recent_rows import Column
 from app.sources.suggest.row_patterns import RowPatterns
 
+_REMARKS = re.compile(r"note|comment|memo|remark")
+
 
 def mark_choices(
     columns: Sequence[Marked], patterns: RowPatterns, settings: LineSettings
@@ -20,7 +23,15 @@ def mark_choices(
     given = {patterns.items.rows.named(header): marks for header, marks in settings.marks.items()}
     found = [c for m in columns for c in _of_column(m, given.get(m.column, {}), patterns)]
     flags = {marked.column for marked in columns if marked.words.is_flag}
-    return [_beside(choice, found) if choice.column in flags else choice for choice in found]
+    found = [_beside(choice, found) if choice.column in flags else choice for choice in found]
+    remarks = [m.column for m in columns if m.words.is_descriptive and m.column.says(_REMARKS)]
+    for marked in columns:
+        if marked.words.has_word_for_sale and not marked.words.is_descriptive:
+            # A cashier's "refund" in a comment does not outweigh the register's own word.
+            why = f"It is only a remark: {marked.column} says what the line is."
+            unsure = [c for c in found if c.column in remarks and not (c.reason or c.is_given)]
+            found = [replace(c, reason=why) if c in unsure else c for c in found]
+    return found
 
 
 def _of_column(marked: Marked, given: Mapping[str, Mark], patterns: RowPatterns) -> list[Choice]:
@@ -33,6 +44,8 @@ def _of_column(marked: Marked, given: Mapping[str, Mark], patterns: RowPatterns)
     for written, rows in by_text.items():
         value, settled = written, marks.of(written)
         is_unlisted = not is_nothing(written) and mark_key(written) not in listed
+        if written == "-" and "+" in by_text and written not in listed:
+            settled = None
         if is_unlisted and (settled or _is_any_value(marked, written)):
             value = ANY_OTHER
         values.setdefault((mark_key(value), settled), (value, []))[1].extend(rows)
@@ -44,7 +57,8 @@ def _of_column(marked: Marked, given: Mapping[str, Mark], patterns: RowPatterns)
         else:
             possible = possible_meanings(marked, rows, patterns)
         options, reason, reverses = possible
-        choices.append(Choice(Subject.MARK, value, rows, options, reason, marked.column, reverses))
+        choice = Choice(Subject.MARK, value, rows, options, reason, marked.column, reverses)
+        choices.append(replace(choice, is_given=bool(settled)))
     return sorted(choices, key=lambda choice: -len(choice.rows))
 
 
@@ -63,7 +77,8 @@ def _beside(flag: Choice, others: Sequence[Choice]) -> Choice:
     unusual: dict[Column | None, set[int]] = defaultdict(set)
     for other in others:
         is_a_word = other.column is not flag.column and other.value != ANY_OTHER
-        if is_a_word and other.options != ("count",):
+        says_so = other.options != ("count",) or AFTER_THE_FACT.search(other.value.lower())
+        if is_a_word and says_so:
             unusual[other.column].update(other.rows)
     for column, rows in unusual.items():
         if rows.issuperset(flag.rows):

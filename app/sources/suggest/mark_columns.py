@@ -23,8 +23,9 @@ from app.sources.suggest.recent_rows import Column
 
 # Unlike Product Type or Order Type, which tell one ordinary sale from another.
 _KIND_OF_LINE = re.compile(
-    r"^((trans|transaction|txn|trn|sales?|buy|line|record|entry|doc|ticket|receipt|event) ?)?"
-    r"(type|kind|action|activity)( ?code)?$|^(\w+ ?)?status( ?code)?$"
+    r"^((tran|trans|transaction|trx|txn|trn|sales?|buy|line|rec|record|entry|doc|ticket) ?)?"
+    r"(type|kind|action|activity|flag|result|direction|entry)( ?code)?$"
+    r"|^(tran|trans|transaction|trx|txn|trn) ?code$|^receipt type$|^(\w+ ?)?status( ?code)?$"
 )
 _MOST_CATEGORIES = 40
 # The share of lines that an ordinary sale's mark is on, at the least.
@@ -49,12 +50,19 @@ def likely_mark_columns(
             column in items.spare and mark_column(kind, column.header, column.counts)
         ):
             words = describe_column(kind, column.header, column.counts)
+            # In a column that is known to hold marks, R and V are initials and not sizes.
+            words = replace(
+                words,
+                names_a_kind=words.names_a_kind or not (words.is_flag or words.is_descriptive),
+            )
             found.append(Marked(column, words, is_evident=True))
         elif column in items.spare and len(column.counts) <= MOST_VALUES:
             words = describe_column(kind, column.header, column.counts)
             marked = Marked(column, replace(words, names_a_kind=True))
-            says_so = column.says(_KIND_OF_LINE) or _sets_apart(column, negative)
-            if says_so and has_one_usual_value(column, words) and has_telling_values(marked):
+            says_so = column.says(_KIND_OF_LINE) or (
+                _sets_apart(column, negative) and has_telling_values(marked)
+            )
+            if says_so and has_one_usual_value(column, words):
                 found.append(marked)
     return found
 
@@ -68,6 +76,8 @@ def other_mark_columns(kind: DataType, items: Items, taken: Collection[Column]) 
         if not 1 <= len(column.counts) <= _MOST_CATEGORIES:
             continue
         words = describe_column(kind, column.header, column.counts)
+        if column.is_numeric and min(column.numbers) < 0:
+            continue
         if has_one_usual_value(column, words):
             found.append(Marked(column, replace(words, names_a_kind=True)))
         elif not column.is_numeric:
@@ -104,6 +114,8 @@ def has_telling_values(marked: Marked) -> bool:
 
 def _sets_apart(column: Column, negative: Collection[int]) -> bool:
     """Whether the negative lines have values of their own."""
+    if column.is_numeric and min(column.numbers) < 0:
+        return False
     theirs = {column.texts[n] for n in negative}
     rows: Sequence[int] = [n for n, value in enumerate(column.texts) if value in theirs]
     return len(negative) > 1 and mostly(n in negative for n in rows)

@@ -19,6 +19,11 @@ _WENT_THROUGH = re.compile(
 # "Refunded" may describe the sale itself, and then the day of the refund is not in the export.
 AFTER_THE_FACT = re.compile(r"returned|refunded|partial|amount|amt|qty|quantity|date|\b(at|on)\b")
 _OF_A_TICKET = re.compile(r"financial|order|ticket|receipt|invoice")
+_PARTLY_REFUNDED = re.compile(r"part(ial)?(ly)? (refunded|returned)")
+_OF_PAYMENT = re.compile(r"financial|payment")
+_AWAITS_PAYMENT = re.compile(r"pending|part(ial)?(ly)? paid")
+# Past this share, a Debit/Credit column is more likely to name the kind of card.
+_MOST_RETURNS = 0.2
 _DENIALS = {"not", "no", "non", "un"}
 # A category that is on more of the lines than this is no exception to the store's sales.
 _MOST_FOR_AN_EXCEPTION = 0.35
@@ -39,7 +44,8 @@ def possible_meanings(marked: Marked, rows: Sequence[int], patterns: RowPatterns
     meaning = _usual_meaning(marked, cell)
     leave_out = _ways_to_leave_out(column, rows, patterns)
     unknown = Possible(("count", "return", *leave_out))
-    if patterns.are_not_items(rows):
+    is_of_tickets = patterns.describes_tickets(column)
+    if meaning is not Meaning.VOID and not is_of_tickets and patterns.are_not_items(rows):
         return Possible(("skip",), "These rows are a ticket's total or payment, with no item.")
     if words.is_descriptive:
         if words.needs_answer(cell) and not patterns.are_negative(rows):
@@ -48,15 +54,33 @@ def possible_meanings(marked: Marked, rows: Sequence[int], patterns: RowPatterns
         return Possible(("count", "skip") if may_go else ("count",), "It only describes the line.")
     if meaning is Meaning.ORDINARY or _WENT_THROUGH.fullmatch(words_of(cell)):
         return Possible(("count",), "An ordinary line.")
+    if _PARTLY_REFUNDED.fullmatch(words_of(cell)) and patterns.negative.isdisjoint(rows):
+        return Possible(("count",), "The sale stands. The export does not say what came back.")
+    if column.says(_OF_PAYMENT) and _AWAITS_PAYMENT.fullmatch(words_of(cell)):
+        return Possible(("count", *leave_out), "The sale was made, and its payment is to come.")
+    if meaning is not Meaning.OTHER and len(rows) > 3 and patterns.are_most(column, rows):
+        # No store mostly returns or voids, so the word must mean something else here.
+        return (
+            Possible(("count",), "They have a minus sign.")
+            if patterns.are_negative(rows)
+            else unknown
+        )
     if meaning is Meaning.RETURN:
         is_a_state = AFTER_THE_FACT.search(column.words if words.is_flag else words_of(cell))
         if is_a_state and patterns.negative.isdisjoint(rows):
+            return unknown
+        rest = [n for ticket in patterns.rest_of_tickets(rows) for n in ticket]
+        if is_of_tickets and patterns.are_first_lines(rows) and not patterns.are_negative(rest):
+            # A mark turns only its own line into a return, and these tickets have more.
             return unknown
         return _of_returns(rows, patterns)
     if meaning is Meaning.VOID:
         return _of_voids(marked, rows, patterns, leave_out)
     if words.flag in (None, Meaning.OTHER) and patterns.are_most(column, rows):
         return Possible(("count",), "Most lines have it.")
+    is_rare = len(rows) < _MOST_RETURNS * len(column.cells)
+    if words.flag is Meaning.OTHER and len(column.counts) == 2 and is_rare:
+        return Possible(("return", "count"), f"{column} gives the sign, and this is the rarer one.")
     if patterns.are_negative(rows):
         if patterns.repeat_sales(rows, in_ticket=True):
             return _reversal(leave_out)
@@ -105,10 +129,11 @@ def _of_voids(
 ) -> Possible:
     """A void is either the line itself, marked, or a second line that reverses it."""
     column = marked.column
+    # Under Void? or Status, the word describes the line itself.
+    is_a_state = marked.words.is_flag or "status" in column.words
     negative = [n for n in rows if n in patterns.negative]
     if negative and not all(_is_called_a_return(n, marked, patterns) for n in negative):
-        # Under Void? or Status, a negative line on a ticket of its own may be a voided return.
-        is_a_state = marked.words.is_flag or "status" in column.words
+        # A negative line in that state, on a ticket of its own, may be a voided return.
         reverse = patterns.repeat_sales(negative, in_ticket=is_a_state)
         are_most = 2 * len(negative) > len(rows)
         if reverse and are_most:
@@ -116,11 +141,13 @@ def _of_voids(
         if reverse or are_most:
             return Possible((*leave_out, "count"))
     # A void that repeats a sale may reverse it with no minus sign. Or the item was rung up twice.
-    may_reverse = len(rows) > 2 and patterns.repeat_sales(rows, in_ticket=True)
+    may_reverse = not is_a_state and len(rows) > 2 and patterns.repeat_sales(rows, in_ticket=True)
     # If every void is on a first line, and the lines below say nothing, the ticket may be void.
     rest = patterns.rest_of_tickets(rows) if len(leave_out) > 1 else []
     silent = not any(column.texts[n] for ticket in rest for n in ticket)
     may_be_tickets = len(rest) > 1 and silent and patterns.are_first_lines(rows)
+    if patterns.items.ticket is None and column.filled > 0.3:
+        may_be_tickets = any(column.texts[n + 1 : n + 2] == [""] for n in rows)
     why = "A voided line." if leave_out[0] == "skip" else "Only a ticket's first line is marked."
     meanings: tuple[Mark, ...] = (*leave_out, "count" if negative else "return")
     return Possible(meanings, "" if may_reverse or may_be_tickets else why)

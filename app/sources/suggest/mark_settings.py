@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from app.core.settings import LineSettings
 from app.core.suggestions import MarkValue
-from app.sources.lines.marks import ANY_OTHER, ColumnMarks
+from app.sources.lines.marks import ANY_OTHER
 from app.sources.suggest.decisions import Decision
 from app.sources.suggest.draft import Draft
 from app.sources.suggest.mark_columns import Marked
@@ -38,23 +38,22 @@ def _propose(draft: Draft[LineSettings], marked: Marked, decisions: Sequence[Dec
     def cell(decision: Decision) -> str:
         return column.texts[decision.choice.rows[0]]
 
-    listed = ColumnMarks(given.get(header, {}))
-    unlisted = [decision for decision in decisions if not listed.of(cell(decision))]
+    unlisted = [decision for decision in decisions if not decision.choice.is_given]
     known = [decision for decision in unlisted if decision.meaning]
     all_count = all(decision.meaning == "count" for decision in unlisted)
-    if marked.words.is_descriptive and header not in given:
-        # "*" would also answer for a value that is still in doubt.
-        if all_count or len(known) < len(unlisted):
-            return
-        known = [decision for decision in known if decision.meaning != "count"]
-        draft.propose(("marks", header, ANY_OTHER), "count", "Any other line is ordinary.")
-    elif header not in given and all_count:
+    if header not in given:
         # Once a column has marks, each new value in it is a question, even a negative return.
         is_asked_about = any(marked.words.needs_answer(cell(decision)) for decision in unlisted)
-        if not (marked.is_evident and is_asked_about):
+        if all_count and not (marked.is_evident and is_asked_about):
             return
+    if marked.words.is_descriptive and header not in given:
+        # "*" would also answer for a value that is still in doubt.
+        if len(known) < len(unlisted):
+            return
+        known = [decision for decision in known if decision.meaning != "count"]
+        draft.propose(("marks", header, ANY_OTHER), "count", "It only describes the line.")
     for decision in known:
         keys = ("marks", header, decision.choice.value)
         draft.propose(keys, str(decision.meaning), decision.reason)
-    if not (known or marked.is_evident):
+    if not (known or marked.is_evident or marked.words.is_descriptive):
         draft.propose(("marks", header, ""), "count", "So that its other values are asked about.")

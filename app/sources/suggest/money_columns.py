@@ -7,7 +7,7 @@ from statistics import median
 
 from app.core.readings import DataType
 from app.sources.lines import header_words
-from app.sources.suggest.evidence import mostly
+from app.sources.suggest.evidence import mostly, near
 from app.sources.suggest.item_columns import Items
 from app.sources.suggest.recent_rows import Column
 
@@ -54,6 +54,7 @@ class MoneyColumns:
     taxes: Sequence[Column]
     # What was charged on top of the item's own price, and is part of the sale.
     extras: Sequence[Column]
+    weights: Sequence[Column]
     fees: Sequence[Column]
     # No header says that it is an amount, so there is only the figures' look to go by.
     are_unlabeled: bool
@@ -62,7 +63,7 @@ class MoneyColumns:
 def money_columns(kind: DataType, items: Items, known: Sequence[Column]) -> MoneyColumns:
     """`known` are the amount columns that the reader recognizes, or the settings name."""
     numeric = [column for column in items.spare if column.is_numeric]
-    discounts = [column for column in numeric if _is_discount(column)]
+    discounts = [column for column in numeric if is_discount(column)]
     taxes = [column for column in numeric if column.says(_TAX) and not column.says(_QUALIFIED)]
     rest = [
         c for c in numeric if c not in (*discounts, *taxes) and not c.says(_NOT_THE_AMOUNT[kind])
@@ -75,13 +76,17 @@ def money_columns(kind: DataType, items: Items, known: Sequence[Column]) -> Mone
     ticket_totals = [column for column in amounts if _is_ticket_total(column, items)]
     discounts = [c for c in discounts if kind is DataType.SALES and not c.says(_NOT_OFF_THE_GOODS)]
     of_tickets = [column for column in discounts if _is_ticket_discount(column, discounts, items)]
+    of_lines = [column for column in amounts if column not in ticket_totals]
+    # Some exports call the price Item Cost.
+    of_lines = of_lines or [c for c in items.rows.columns if _makes_up(c, ticket_totals, items)]
     return MoneyColumns(
-        _well_filled([column for column in amounts if column not in ticket_totals], items),
+        _well_filled(of_lines, items),
         ticket_totals,
         [column for column in discounts if column not in of_tickets],
         of_tickets,
         [column for column in taxes if any(column.numbers)],
         [column for column in numeric if column.says(_EXTRA) and any(column.numbers)],
+        [column for column in numeric if "weight" in column.words and any(column.numbers)],
         [column for column in numeric if column.says(_FEE) and any(column.numbers)],
         are_unlabeled,
     )
@@ -91,7 +96,7 @@ def is_of_a_line(column: Column) -> bool:
     return column.says(_OF_A_LINE)
 
 
-def _is_discount(column: Column) -> bool:
+def is_discount(column: Column) -> bool:
     mentions = bool({"discount", "discounts"}.intersection(column.words.split()))
     return header_words.is_discount(column.header) or (
         mentions and not (column.says(_QUALIFIED) or "price" in column.words)
@@ -113,6 +118,17 @@ def _repeats(column: Column, tickets: Sequence[Sequence[int]]) -> bool:
     return mostly(len({column.numbers[n] for n in ticket}) == 1 for ticket in tickets)
 
 
+def _makes_up(column: Column, ticket_totals: Sequence[Column], items: Items) -> bool:
+    """Whether the column, times the quantities, adds up to the tickets' totals."""
+    if column in ticket_totals or not (ticket_totals and column.is_numeric):
+        return False
+    sums = [sum(column.numbers[n] * items.quantities[n] for n in t) for t in items.long_tickets]
+    return any(
+        mostly(map(near, sums, (total.numbers[ticket[0]] for ticket in items.long_tickets)), 0.7)
+        for total in ticket_totals
+    )
+
+
 def _is_ticket_total(column: Column, items: Items) -> bool:
     if items.is_on_first_lines(column):
         return True
@@ -129,11 +145,14 @@ def _is_ticket_discount(column: Column, discounts: Sequence[Column], items: Item
         return False
     given = [ticket for ticket in items.long_tickets if any(column.numbers[n] for n in ticket)]
     on_first_line = mostly(not any(column.numbers[n] for n in ticket[1:]) for ticket in given)
+    on_one_line = mostly(sum(bool(column.numbers[n]) for n in ticket) == 1 for ticket in given)
     repeated = _repeats(column, given)
-    if given and not (on_first_line or repeated):
+    if given and not (on_one_line or repeated):
         return False
     if header_words.is_ticket_discount(column.header) or column.says(_OF_A_TICKET):
         return True
+    if given and not (on_first_line or repeated):
+        return False
     if any(map(is_of_a_line, discounts)):
         return True
     if header_words.is_rate(column.header) or "%" in "".join(column.counts):

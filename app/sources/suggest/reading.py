@@ -17,6 +17,7 @@ from app.sources.suggest.mark_columns import (
     likely_mark_columns,
     other_mark_columns,
 )
+from app.sources.suggest.outside_subtotals import checked_against_subtotals
 from app.sources.suggest.recent_rows import Column
 from app.sources.suggest.row_patterns import RowPatterns
 from app.sources.suggest.targets import Target
@@ -51,10 +52,12 @@ def settle_reading(
     settings: LineSettings,
     items: Items,
     amounts: Sequence[Amount],
+    ticket_totals: Sequence[Column],
     targets: Sequence[Target],
 ) -> ExportReading:
     patterns = RowPatterns(items, amounts[0])
-    codes = code_choices(items, settings)
+    codes = code_choices(patterns, settings)
+    codes = checked_against_subtotals(codes, amounts[0], ticket_totals, items)
 
     def choices_with(columns: Sequence[Marked]) -> list[Choice]:
         return [*mark_choices(columns, patterns, settings), *codes]

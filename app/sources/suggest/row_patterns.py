@@ -18,18 +18,24 @@ class RowPatterns:
         self.items = items
         self.negative = items.negative_rows(amount.column)
         self._amount = amount
+        self._of_tickets: dict[Column, bool] = {}
         self._ticket_of = {n: ticket for ticket in items.tickets for n in ticket}
 
     @cached_property
     def has_ticket_columns(self) -> bool:
         """Whether the export gives a ticket's details on its first line alone."""
-        items = self.items
-        return any(
-            column.filled < 1
-            and mostly(bool(column.texts[ticket[0]]) for ticket in items.tickets)
-            and items.is_on_first_lines(column)
-            for column in items.spare
-        )
+        return any(map(self.describes_tickets, self.items.spare))
+
+    def describes_tickets(self, column: Column) -> bool:
+        """Whether it is filled in for nearly every ticket, and on its first line alone."""
+        if column not in self._of_tickets:
+            items = self.items
+            self._of_tickets[column] = (
+                column.filled < 1
+                and mostly(bool(column.texts[ticket[0]]) for ticket in items.tickets)
+                and items.is_on_first_lines(column)
+            )
+        return self._of_tickets[column]
 
     def are_most(self, column: Column, rows: Sequence[int]) -> bool:
         """Whether these rows have the column's usual value."""
@@ -40,6 +46,9 @@ class RowPatterns:
 
     def are_negative(self, rows: Sequence[int]) -> bool:
         return self.negative.issuperset(rows)
+
+    def are_worth_nothing(self, rows: Sequence[int]) -> bool:
+        return not any(self._amount.column.numbers[n] for n in rows)
 
     def have_codes(self, rows: Sequence[int]) -> bool:
         return any(self.items.code.texts[n] for n in rows)
@@ -58,7 +67,7 @@ class RowPatterns:
         items, paid, written = self.items, self._amount.paid, self._amount.column.numbers
         if self.have_codes(rows):
             return False
-        if not any(written[n] for n in rows):
+        if self.are_worth_nothing(rows):
             return not any(items.quantities[n] and items.names[n] for n in rows)
         own = set(rows)
 
@@ -67,7 +76,9 @@ class RowPatterns:
             total = sum(-paid[m] if m in self.negative else paid[m] for m in lines)
             return bool(lines) and near(abs(total), abs(written[n]), 0.025)
 
-        return len(rows) > 1 and mostly(map(is_sum, rows), 0.7)
+        # One row that equals the only other line of its ticket may be chance.
+        is_telling = len(rows) > 1 or len(self._ticket_of[rows[0]]) > 2
+        return is_telling and mostly(map(is_sum, rows), 0.7)
 
     def repeat_sales(self, rows: Sequence[int], *, in_ticket: bool) -> bool:
         """Whether each has the item and amount of a sale on its day, or on its very ticket."""

@@ -113,7 +113,8 @@ class ReviewCard(QWidget):
     def _question(self, question: Question, asked: Sequence[Asked]) -> QWidget:
         lines, amount = sum(day.lines for day in asked), sum((d.amount for d in asked), Decimal(0))
         which = f"{count(lines, 'line')} on {count(len(asked), 'day')}"
-        words = text(plain(f"{which} {question.statement} ({money(amount)}). {question.text}", 500))
+        statement = question.statement_for(lines)
+        words = text(plain(f"{which} {statement} ({money(amount)}). {question.text}", 500))
         words.setFont(widgets.bold(words.font()))
         buttons = {
             answer.label: action(

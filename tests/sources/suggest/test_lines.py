@@ -1,5 +1,7 @@
 """What is proposed for sales and buys, and what is left to a person."""
 
+import contextlib
+import sqlite3
 from datetime import date
 from decimal import Decimal
 
@@ -7,7 +9,9 @@ import pytest
 
 from app.core.questions import Topic
 from app.core.readings import DataType
-from tests.sources.suggest.trying import outcomes, proposed, sent, suggestions, table
+from app.core.settings import LineSettings
+from app.sources.suggest.suggester import suggest
+from tests.sources.suggest.trying import ZONE, opened, outcomes, proposed, sent, suggestions, table
 
 DAYS = [date(2026, 3, n) for n in range(2, 14)]
 FIRST = DAYS[0]
@@ -82,6 +86,47 @@ def with_closes(root, headers, lines, **figures):
             ["1,A1,10,true", "1,A2,5,false", "2,A3,7,true", "2,A4,3,false"],
             (2, 8),
         ),
+        ("SKU,Price,Debit/Credit", [*["A1,10,Debit"] * 5, "A2,8,Credit"], (4, 42)),
+        ("SKU,Price,Sign", [*["A1,10,+"] * 5, "A2,8,-"], (4, 42)),
+        ("Ref,SKU,Price,State", ["1,A1,10,paid", "2,A2,9,void", "2,A3,8,"], (1, 10)),
+        ("SKU,Qty,Weight,Price,Amount", ["A1,1,,10,10", "A2,1,2.5,4,10"], (2, 20)),
+        ("SKU,Price,Type,Comment", ["A1,10,Sale,", "A2,5,Sale,refund"], (2, 15)),
+        ("Item Id,SKU,Menu Item,Price", ["5E+17,,Soup,6", "5E+17,,Pie,4"], (2, 10)),
+        ("Name,Qty,Price", ["Tea,1,3", "Pie,1,4"], (2, 7)),
+        ("SKU,Qty,Count,Price", ["A1,1,1,9", "A2,1,1,9", "A3,1,1,9", *["A4,-1,-1,4"] * 2], (1, 19)),
+        (
+            "Order,Subtotal,SKU,Quantity (- Refund),Item Cost",
+            ["1,10,A1,1,10", "2,50,A2,1,30", "2,50,A1,2,10"],
+            (4, 60),
+        ),
+        (
+            "Order,Financial Status,Subtotal,Refunded Amount,Item name,Item price",
+            [
+                *(
+                    "1,paid,10,0,Hat,10",
+                    "2,pending,20,0,Cap,20",
+                    "3,partially_refunded,30,5,Mug,30",
+                ),
+                *("4,paid,10,0,Hat,10", "4,,,,Tip,2"),
+            ],
+            (4, 70),
+        ),
+        # An order of several items has a row of its own, with their sum.
+        (
+            "Order,Item Number,Title,Quantity,Sold For,Total Price",
+            ["1,71,Vase,1,20,26.50", "2,,,3,31,37", "2,72,Mug,2,12,", "2,73,Plate,1,7,"],
+            (4, 51),
+        ),
+        ("Item,Qty,Net Sales", ["Nan,2,8", "Rice (Voided),1,0"], (2, 8)),
+        # The status is on the row that sums each ticket.
+        (
+            "Receipt,Line Type,SKU,Subtotal,Status",
+            [
+                *("1,Sale,,30,CLOSED", "1,Sale Line,A1,10,", "1,Sale Line,A2,20,"),
+                *("2,Sale,,7,VOIDED", "2,Sale Line,A1,3,", "2,Sale Line,A3,4,"),
+            ],
+            (2, 30),
+        ),
         ("SKU,Price,Variant", ["A1,1,Regular", "A2,2,Regular", "A3,3,Large"], (3, 6)),
     ],
 )
@@ -103,6 +148,10 @@ def test_the_export_alone_can_tell(tmp_path, headers, rows, right):
         # The sale itself is marked, and the export does not say when the money went back.
         ("SKU,Price,Status", ["A1,10,paid", "A2,11,refunded"], Topic.MARK),
         ("SKU,Price,Debit/Credit", ["A1,10,Debit", "A2,9,Debit", "A3,8,Credit"], Topic.MARK),
+        ("SKU,Price,Type", ["A1,10,Venta", "A2,9,Venta", "A3,8,Abono"], Topic.MARK),
+        ("Order,SKU,Price,Type", ["1,A1,10,Sale", "2,A2,9,Return", "2,A3,8,"], Topic.MARK),
+        # With no ticket number, the line below may be void too.
+        ("SKU,Price,Status", ["A1,10,paid", "A2,9,void", "A3,8,"], Topic.MARK),
         ("SKU,Qty,Price,Void?", ["A1,1,10,N", "A2,-1,5,Y"], Topic.MARK),
     ],
 )
@@ -314,6 +363,21 @@ def test_gift_cards_with_numbers_of_their_own_are_left_out_by_their_category(tmp
     with_closes(tmp_path, "SKU,Class,Price", lines, Net=lambda n: 120 + 3 * n)
 
     assert first_day(suggestions(tmp_path)) == (3, 120)
+
+
+def test_a_query_is_read_like_a_folder(tmp_path):
+    with contextlib.closing(sqlite3.connect(tmp_path / "pos.db")) as db, db:
+        db.execute("CREATE TABLE sold (sold_on, item_no, net_amount, voided)")
+        rows = [(str(day), "007", 10 + n, n) for day in DAYS for n in (0, 1)]
+        db.executemany("INSERT INTO sold VALUES (?, ?, ?, ?)", rows)
+    settings = LineSettings(sqlite=tmp_path / "pos.db", query="SELECT * FROM sold")
+
+    found = suggest(
+        {DataType.SALES: settings}, {DataType.SALES: opened(DataType.SALES, settings)}, ZONE
+    )
+
+    assert found.is_settled
+    assert first_day(found) == (1, 10)
 
 
 def test_a_source_that_cannot_be_read_is_a_problem_and_stops_no_other(tmp_path):
