@@ -37,21 +37,22 @@ def only_valid_lines(bad: Sequence[BadLine], file: str | None) -> Problem:
 
 
 def missing_export(
-    kind: DataType, day: date, check: CloseCheck, *, was_missing: bool
+    kind: DataType, day: date, check: CloseCheck, held_for: Cause | None
 ) -> Problem | None:
     """For a day on which the source has nothing. Before its first day, that is to be expected.
 
-    An export that `was_missing` stays so when its close, or the days before it, are archived.
+    A day that was known to lack lines still does when its close, or the part that was there, has
+    been archived or has rolled out of an export.
     """
-    expected = was_missing or not check.first_day or day >= check.first_day
-    traded = (
-        reconcile.shows_trade(kind, check.close, check.standard) if check.close else was_missing
-    )
-    if not (expected and traded):
-        return None
-    title = f"The register's close shows {kind}, but their export is missing."
+    lacked_lines = held_for in (Cause.MISSING_EXPORT, Cause.PART_OF_DAY, Cause.DIFFERS_FROM_CLOSE)
+    if check.close is None:
+        is_missing, title = lacked_lines, f"The store had {kind}, but their export is missing."
+    else:
+        expected = lacked_lines or not check.first_day or day >= check.first_day
+        is_missing = expected and reconcile.shows_trade(kind, check.close, check.standard)
+        title = f"The register's close shows {kind}, but their export is missing."
     remedy = f"Export the {kind} from the register again, and they go by themselves."
-    return Problem(Cause.MISSING_EXPORT, title, remedy)
+    return Problem(Cause.MISSING_EXPORT, title, remedy) if is_missing else None
 
 
 def zeros_lost(sent: SentDay, codes: Collection[str], file: str | None) -> Problem | None:

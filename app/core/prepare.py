@@ -98,10 +98,9 @@ def _no_data(kind: DataType, day: date, options: DayOptions, check: CloseCheck |
     if options.sent.names:
         kept = "What this PC sent for the day before stays on BuyerKiosk."
         return Outcome(State.NO_DATA, notes=(kept,))
-    if check and not options.still_open:
-        was_missing = options.held_for is Cause.MISSING_EXPORT
-        if problem := holds.missing_export(kind, day, check, was_missing=was_missing):
-            return Outcome(State.HELD, problem, digest=_digest([problem.cause]))
+    problem = holds.missing_export(kind, day, check or CloseCheck(), options.held_for)
+    if problem and not options.still_open:
+        return Outcome(State.HELD, problem, digest=_digest([problem.cause]))
     return Outcome(State.NO_DATA)
 
 

@@ -152,6 +152,18 @@ async def test_a_day_that_rolls_out_of_a_last_7_days_file_stands_as_it_was_sent(
     assert {day: value(shop, day) for day in shop.server.db.days(SALES)} == dict.fromkeys(
         span(6, -4), 390
     )
+    # The first day has rolled out altogether, and was never sent.
+    assert shop.attention(Cause.MISSING_EXPORT)[0].days == (ago(7),)
+
+
+async def test_sending_every_day_passes_over_a_day_that_has_gone(shop):
+    await shop.start()
+    await shop.ask(ago(1), types=[SALES])
+    await shop.stop()
+    shop.configure(send_every_day=True)
+    await shop.start()
+    await shop.checked()
+    assert (shop.uploads(SALES), shop.uploads(CLOSE)) == ({ago(1): 1}, {ago(1): 1})
 
 
 async def test_an_export_last_written_at_one_oclock_waits(shop):

@@ -156,7 +156,12 @@ class GapCheck:
 
         def write() -> None:
             why = "Sends each day once it has ended."
-            request_days(self.journal, dict.fromkeys(self.data.sources, days), why, lacking=True)
+            # A day that has gone already goes again only as a correction.
+            unsent = {
+                kind: {*days} - self.journal.sent_days.outcomes(kind, done, yesterday).keys()
+                for kind in self.data.sources
+            }
+            request_days(self.journal, unsent, why, lacking=True)
             self.journal.saved.set(DAILY_THROUGH, max(done, yesterday))
 
         self.journal.together(write, durable=bool(days))
