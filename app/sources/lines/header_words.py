@@ -8,12 +8,12 @@ from collections.abc import Callable
 
 from app.sources.tables.headers import header_key
 
-_TICKET = "(ticket|receipt|invoice|order|check|trans|transaction|txn|sale|buy|cart|basket)"
+_TICKET = "(ticket|receipt|invoice|order|check|trans|transaction|txn|sale|buy|bill|cart|basket)"
 _LINE = "(line|item|lineitem)"
 _CURRENCY = "(usd|cad|gbp|eur|aud|nzd|mxn)"
 _OF_DISCOUNT = (
     "(amt|amount|pct|perc|percent|percentage|rate|value|val|total|code|applied|given|comps"
-    "|share|proportion|allocation)?"
+    "|share|proportion|allocation|each|perunit|peritem)?"
 )
 # These mean a discount after any other word too, as in Employee Disc and Promo Savings.
 _PLAIN_DISCOUNT = "(disc|discnt|dscnt|discount|markdown|mkdn|saving|descuento|rabais)s?"
@@ -55,8 +55,8 @@ is_shipping = _header_like(
 
 # An amount for a whole line or ticket, as against the price of one item.
 is_total = _header_like(
-    f"({_LINE}|{_TICKET}|net|gross|sales|ext|extended|sub|total|grand)?{_AMOUNT}(paid)?"
-    "|(net|gross)(sale)?|(net|gross|total|item|product)?(sales|revenue)"
+    f"({_LINE}|{_TICKET}|net|gross|sales|ext|extended|sub|total|grand)?{_AMOUNT}"
+    "(paid|due|collected)?|(net|gross)(sale)?|(net|gross|total|item|product)?(sales|revenue)"
     "|(total|ext|extended)price|pricetotal"
 )
 # Wider, for a column that the settings name as the price of one: Sold Amount, Value or Ext.
@@ -71,10 +71,11 @@ is_cost_total = _header_like(
 is_before_discount = _header_like("(sub|ext|gross|orig|regular|list|full).*")
 # Total Price is left out: it is as often the price times the quantity.
 is_after_discount = _header_like(
-    "(?!sub|ext|gross|totalprice|pricetotal)(.*(total|paid|sold).*|(line|item)?net.*)"
+    "(?!sub|ext|gross|totalprice|pricetotal)(.*(total|paid|sold|due).*|(line|item)?net.*)"
     f"|{_FINAL_PRICE}"
 )
 is_net = _header_like(f"{_LINE}?net.*")
+is_before_tax = _header_like(f"{_LINE}?(net.*|subtotal)")
 is_gross_or_net = _header_like(f"{_LINE}?(gross|net).*")
 is_ticket_total = _header_like(f"({_TICKET}|grand)?total(paid)?")
 is_final_price = _header_like(_FINAL_PRICE)

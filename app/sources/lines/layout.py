@@ -21,6 +21,7 @@ from app.sources.lines.line_columns import DayLines, LineColumns
 from app.sources.lines.meaning import LineMeaning
 from app.sources.lines.non_data_rows import NonDataRows, is_item_name
 from app.sources.lines.questions.asking import ask
+from app.sources.lines.questions.wording import columns_table
 from app.sources.lines.row_widths import at_header_width
 from app.sources.tables import cells
 from app.sources.tables.cells import Memo, quoted, text
@@ -140,8 +141,16 @@ class LineLayout:
             if is_blank and "description" in self._at and text(columns[self._at["description"]][n]):
                 continue
             if fault := cells.code_fault(written[n]):
-                faults.setdefault(n, fault)
+                faults.setdefault(n, fault + self._blank_code_remedy() if is_blank else fault)
         return codes, unusual
+
+    def _blank_code_remedy(self) -> str:
+        if "description" in self._at or not self._table.unused():
+            return ""
+        return (
+            '; if another column names the item, set description = "its header" under '
+            f"{columns_table(self._table)}"
+        )
 
     def _lines(
         self,

@@ -137,6 +137,9 @@ class MarkColumn:
         usual, phrase = meaning_of(cell, self.kind), _phrase(cell)
         if self.flag is Meaning.OTHER and mark_key(cell) in _BY_SIGN:
             return _BY_SIGN[mark_key(cell)]
+        if self.is_flag and re.match("not |no |non ", phrase) and _says_undone(phrase):
+            # As in Not Voided.
+            return Meaning.ORDINARY
         if self.has_word_for_sale and phrase in _STAND_INS:
             return Meaning.OTHER
         if usual is not Meaning.OTHER:

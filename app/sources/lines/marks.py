@@ -15,14 +15,18 @@ ANY_OTHER = "*"
 ANY_NEGATIVE = "-*"
 # Blank, a dash, zero, No, False, or the date that a database writes for "never".
 _NOTHING = re.compile(
-    r"[-\u2013\u2014\s/.:$]*|\W*0[\W0]*|n|no|f|false|\.f\.|none|null|n/?a|(1899-12-30|1900-01-01).*"
+    r"[-\u2013\u2014\s/.:$]*|\W*0[\W0]*|n|no|non|nein|f|false|falso|faux|falsch|none|null|n/?a"
+    r"|(1899-12-30|1900-01-01).*"
 )
+# How dBase and FoxPro write a logical as text.
+_LOGICALS = {".t.": "true", ".f.": "false"}
 
 
 @lru_cache(maxsize=4096, typed=True)
 def mark_key(cell: Any) -> str:
     """The form in which a cell and a listed value are compared."""
-    return identifier(cell).casefold()
+    key = identifier(cell).casefold()
+    return _LOGICALS.get(key, key)
 
 
 def is_nothing(cell: Any) -> bool:

@@ -15,8 +15,8 @@ _CODES = (
     "|MYR|NGN|NOK|NZD|PHP|PLN|RON|SAR|SEK|SGD|THB|TWD|VND|ZAR"
 )
 # R100 is likelier an item's code, so these need a space or two decimals.
-_LETTERS_BEFORE = r"(?:[Kk]r|Rs|Rp|RM|R|Fr|KSh|Ksh|Php|P|S/)\.?"
-_LETTERS_AFTER = r"(?:kr\.?|Ft|zł|Kč|lei)"
+_LETTERS_BEFORE = r"(?:[Kk]r|Rs|Rp|RM|R|Fr|KSh|Ksh|Php|P|Q|S/)\.?"
+_LETTERS_AFTER = r"(?:kr\.?|Ft|zł|Kč|lei|TL|лв\.?)"
 _CURRENCY = rf"(?:[A-Z]{{0,3}}[${_ANY_SIGN}]|{_CODES})"
 _AMOUNT = re.compile(
     rf"(?P<before>[-+(]?) ?(?P<currency>{_CURRENCY}|{_LETTERS_BEFORE}(?= |.*[.,]\d\d\b))?"

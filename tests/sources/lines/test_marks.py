@@ -135,3 +135,8 @@ def test_a_subtotal_is_never_sent_under_its_description(export):
     assert export(content.format("Colgate Total,3,8"), no_code="description").sent == (3, 10)
     [fault] = export(content.format("Kitchen Total,6,"), no_code="description").faults
     assert "like a total" in fault
+
+
+def test_a_logical_that_foxpro_wrote_as_text_is_true_or_false(export):
+    day = export("SKU,Price,VOID|A1,9,.F.|B2,3,.T.", marks={"VOID": {"TRUE": "skip"}})
+    assert day.sent == (1, 9)

@@ -187,3 +187,8 @@ def test_times_under_a_header_that_says_utc_are_placed_in_the_stores_day(given):
 def test_a_description_of_several_lines_can_stand_in_for_the_code(export):
     day = export('Description,Price|"Blue jeans|like new",45', no_code="description")
     assert [line.code for line in day.reading.lines] == ["Blue jeans like new"]
+
+
+def test_a_blank_code_says_how_to_name_the_description(export):
+    [fault] = export("SKU,Listing Title,Price|,Boots,43").faults
+    assert 'set description = "its header" under [sales.columns]' in fault

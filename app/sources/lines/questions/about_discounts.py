@@ -10,6 +10,7 @@ from app.sources.lines.line_columns import DayLines, LineColumns
 from app.sources.lines.marks import is_nothing
 from app.sources.lines.other_amounts import OtherAmounts
 from app.sources.lines.questions import wording
+from app.sources.lines.questions.about_totals import short_rows
 from app.sources.lines.questions.wording import Asked
 
 
@@ -45,9 +46,10 @@ class _Evidence:
             totals = amounts.among(amounts.totals, header_words.is_ticket_total)
             return self._is_ticket_total(totals, n)
         value, discount = amounts.values[n], amounts.figures(place)[n]
-        # A total that is lower by just this discount outweighs any header's word.
-        if discount and any(
-            amounts.shows(t, n, abs(value) - abs(discount)) for t in self._paid_totals
+        # A total that is lower, with tax aside, outweighs any header's word.
+        if discount and (
+            n in self._short
+            or any(amounts.shows(t, n, abs(value) - abs(discount)) for t in self._paid_totals)
         ):
             return False
         return (
@@ -90,6 +92,14 @@ class _Evidence:
         return any(
             self._amounts.shows(total, row, value, ticket) for total in totals for row in ticket[:1]
         )
+
+    @cached_property
+    def _short(self) -> set[int]:
+        """The lines that are worth more than a total says was paid. A net amount is believed."""
+        table = self._day.table
+        if header_words.is_net(table.headers[table.amount or 0]):
+            return set()
+        return {n for t in self._paid_totals for n in short_rows(self._day, self._amounts, t)}
 
     @cached_property
     def _of_tickets(self) -> set[int]:

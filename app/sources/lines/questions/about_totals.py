@@ -23,13 +23,13 @@ def ask_about_totals(
         return
     yield from _amounts_with_tax(day, amounts)
     yield from _above_final_price(day, amounts)
-    # An amount that is itself a total is checked only against a column that says it is net.
-    nets = amounts.among(amounts.totals, header_words.is_net)
+    # An amount that is itself a total is checked only against a column that has no tax in it.
+    nets = amounts.among(amounts.totals, header_words.is_before_tax)
     for place in amounts.totals if table.amount_is_each else nets:
         if is_line_total(table.headers[place]):
             rows = list(_differing(day, amounts, place))
         else:
-            rows = list(_short(day, amounts, place))
+            rows = list(short_rows(day, amounts, place))
         if rows:
             asked = _total_question(table, place)
             yield from ((n, asked) for n in rows)
@@ -71,7 +71,7 @@ def _differing(day: DayLines, amounts: OtherAmounts, place: int) -> Iterator[int
             yield n
 
 
-def _short(day: DayLines, amounts: OtherAmounts, place: int) -> Iterator[int]:
+def short_rows(day: DayLines, amounts: OtherAmounts, place: int) -> Iterator[int]:
     """A plain Total or Amount may include tax, or be the ticket's. Only a small one is in doubt."""
     totals, values = amounts.figures(place), amounts.values
 
@@ -82,7 +82,7 @@ def _short(day: DayLines, amounts: OtherAmounts, place: int) -> Iterator[int]:
         return (total if value > 0 else abs(total)) >= abs(value) - amounts.slack(rows)
 
     def may_be_own(n: int) -> bool:
-        return abs(totals[n] or Decimal()) <= abs(values[n]) * _MOST_WITH_TAX
+        return (total := totals[n]) is not None and abs(total) <= abs(values[n]) * _MOST_WITH_TAX
 
     has_tickets = "ticket" in day.table.at
     # Without ticket numbers, neighbors that show one total are taken to be one ticket.
