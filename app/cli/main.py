@@ -85,6 +85,8 @@ async def _command(home: Home, args: argparse.Namespace) -> int:
     from app.cli import decisions, resync, run, status, suggest
     from app.engine.service import Service
 
+    # Imported modules live until exit. Frozen, they are not searched for cycles on the way out.
+    gc.freeze()
     service = Service(home)
     try:
         match args.command:
