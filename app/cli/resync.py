@@ -9,8 +9,8 @@ from collections.abc import Callable, Iterator, Sequence
 from app.buyerkiosk.client import NO_KEY
 from app.cli import report
 from app.cli.terminal import Exit, warn
-from app.core.errors import SettingsError
-from app.core.outcomes import COMPLETE
+from app.core.errors import Cause, SettingsError
+from app.core.outcomes import COMPLETE, Outcome
 from app.core.readings import DataType
 from app.core.request import manual_days
 from app.engine.service import JobView, RequestView, Service
@@ -36,7 +36,14 @@ async def resync(service: Service, args: argparse.Namespace) -> Exit:
         print(f"{request.result} ({request.request_id})" if request else "Nothing was sent.")
         if request and request.unfinished:
             print("The rest stays in the journal, for the tray app or `pos-catchup run`.")
+        if any(_lacks_settings(job.outcome) for job in jobs):
+            print("`pos-catchup suggest` proposes the missing settings from the data.")
     return Exit.DONE if complete else Exit.OPEN
+
+
+def _lacks_settings(outcome: Outcome) -> bool:
+    is_unmapped = bool(outcome.problem and outcome.problem.cause is Cause.MAPPING)
+    return is_unmapped or any(line.question for line in outcome.bad)
 
 
 def _types(service: Service, asked: Sequence[DataType] | None) -> Sequence[DataType]:

@@ -80,3 +80,14 @@ async def test_with_nothing_to_read_it_says_so(home, run, config, code, words):
 
     assert (result.code, words in result.out + result.err) == (code, True)
     assert home.config.read_text() == config
+
+
+@pytest.mark.parametrize(
+    ("row", "is_offered"), [("2026-03-02,A1,5,Void", True), ("2026-03-02,A1,5,Sale", False)]
+)
+async def test_a_dry_run_points_to_it_while_settings_are_missing(home, run, row, is_offered):
+    table(home.folder / "sales" / "a.csv", "Date,SKU,Price,Type", [row])
+    age(home.folder)
+    home.config.write_text(TOP + SALES)
+    shown = await run("resync", "2026-03-02", "2026-03-02", "--dry-run")
+    assert ("pos-catchup suggest" in shown.out) is is_offered

@@ -54,8 +54,13 @@ _OWN = {
 _COUNTS = re.compile(
     "qty|quant|^(item|unit|piece)?(count|cnt)$|^(no)?(sold|bought|items|pcs|pieces)$"
 )
-_MONEY = {"price": re.compile("price|amount|amt|total|retail|value|revenue")}
-_MONEY["cost"] = re.compile("cost|paid|payout|offer|amount|amt|total")
+_MONEY = {
+    "price": re.compile(
+        "price(?!point|level|list|type)|amount|amt|total|retail|value|revenue|sales$|soldfor"
+        "|^(net|gross|each|ext|extended|paid)$"
+    ),
+    "cost": re.compile("cost|paid|payout|offer|amount|amt|total"),
+}
 
 
 @lru_cache(maxsize=4096, typed=True)

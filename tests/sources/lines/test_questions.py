@@ -55,6 +55,7 @@ ASKED = [
     ("Line Total,Coupon,Grand Total,Order|A1,1,6,1,9,7|B2,1,4,,,7", DISCOUNT, "once", (2, 9)),
     ("Price,Line Total,Bill Discount,Bill #|A1,1,6,6,2,7|B2,1,4,4,2,7", DISCOUNT, "once", (2, 8)),
     ("Line Total,Subtotal|A1,1,10.80,10", TOTAL, "Use Subtotal", (1, 10)),
+    ("Price,Amount|A1,1,2,2|B2,1,3,3|C3,2,1,2|D4,1,4,10", TOTAL, "Use Amount", (5, 17)),
     ("Price,Corporate Discount|A1,2,3,1", DISCOUNT, "each line", (2, 5)),
     ("Price,Total Price,Discount|A1,2,3,6,1", DISCOUNT, "each line", (2, 5)),
     ("Line Total,Discount,Net|A1,2,6,1,5", DISCOUNT, "each line", (2, 5)),

@@ -29,7 +29,7 @@ def ask_about_totals(
         if is_line_total(table.headers[place]):
             rows = list(_differing(day, amounts, place))
         else:
-            rows = list(short_rows(day, amounts, place))
+            rows = [*short_rows(day, amounts, place), *_far_above(day, amounts, place)]
         if rows:
             asked = _total_question(table, place)
             yield from ((n, asked) for n in rows)
@@ -97,6 +97,27 @@ def short_rows(day: DayLines, amounts: OtherAmounts, place: int) -> Iterator[int
             yield from ticket
         else:
             yield from (n for n in ticket if not covers(totals[n], [n]))
+
+
+def _far_above(day: DayLines, amounts: OtherAmounts, place: int) -> list[int]:
+    """Where a plain Amount is the line's own value on most rows, those with too much for tax.
+
+    An item that is priced by the pound, with its weight in another column, is such a row.
+    """
+    header, totals = day.table.headers[place], amounts.figures(place)
+    if header_words.is_ticket_total(header) or header_words.is_before_discount(header):
+        return []
+    others = amounts.not_exactly(place)
+    if 4 * len(others) > len(amounts.values) or any(totals[n] is None for n in others):
+        return []
+
+    def is_too_much(n: int) -> bool:
+        most = abs(amounts.values[n] + day.lines[n].discount) * _MOST_WITH_TAX
+        # A ticket's total is on its neighboring rows too.
+        is_shared = totals[max(n - 1, 0) : n + 2].count(totals[n]) > 1
+        return abs(totals[n] or Decimal()) > most + amounts.shipping(n) and not is_shared
+
+    return list(filter(is_too_much, others))
 
 
 def _amounts_with_tax(day: DayLines, amounts: OtherAmounts) -> Iterator[tuple[int, Asked]]:
