@@ -31,5 +31,5 @@ async def cancel(service: Service, request_id: str) -> Exit:
     if service.views.request(request_id) is None:
         raise SettingsError("There is no request with that ID.", "Run `status`.")
     service.cancel(request_id)
-    print("Cancelled, apart from days that are sent or that another request wants.")
+    print("Canceled, apart from days that are sent or that another request wants.")
     return Exit.DONE

@@ -83,7 +83,7 @@ def not_whole(outcome: Outcome, lines: Lines) -> Problem | None:
 
 def differs_from_close(comparison: Comparison, file: str | None = None) -> Problem:
     why = "may be incomplete" if comparison.verdict is Verdict.SHORT else "may have extra lines"
-    remedy = f"The export {why}. {_GOES_BY_ITSELF}"
+    remedy = f"The export {why}. Export the day from the register again, and it goes by itself."
     return Problem(Cause.DIFFERS_FROM_CLOSE, str(comparison), remedy, file)
 
 

@@ -36,7 +36,7 @@ _LABELS = {
     State.PARTIAL: "Partly sent",
     State.FAILED: "Failed",
     State.NO_SOURCE: "Not set up",
-    State.CANCELLED: "Cancelled",
+    State.CANCELLED: "Canceled",
     State.WITHDRAWN: "No longer missing",
     State.NO_DATA: "No data",
     State.SENT: "Sent",

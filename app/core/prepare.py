@@ -214,7 +214,10 @@ def _close(day: date, close: Close, options: DayOptions) -> Upload | Outcome:
         totals=Totals(lines=1, records=len(close.fields), value=gross),
         notes=tuple(close.notes),
         digest=_digest([record]),
+        figures_digest=_digest([record]),
     )
+    if options.sent.outcome and _only_drops_unknown_names(close, gross, options.sent):
+        outcome = replace(outcome, digest=options.sent.outcome.digest)
     # The server keeps only names in its own style, so losing any other blanks nothing. A field
     # that went under the source's name, and has since been renamed, is still there.
     kept = {
@@ -227,6 +230,18 @@ def _close(day: date, close: Close, options: DayOptions) -> Upload | Outcome:
     if not problem and options.approved != outcome.digest:
         problem = holds.fields_gone(gone, close) or (holds.thin_close(close) if replaces else None)
     return _held(outcome, problem) if problem else Upload([record], outcome, list(close.fields))
+
+
+def _only_drops_unknown_names(close: Close, gross: Decimal, sent: SentDay) -> bool:
+    """0.1.0 sent every figure, and the server dropped most, so its row is the same without them.
+
+    Of the figures that went, the journal has only the gross sales to compare.
+    """
+    totals = sent.outcome and sent.outcome.totals
+    if sent.reading_id or not totals or totals.value != gross:
+        return False
+    known = {*filter(_SERVER_STYLE.fullmatch, sent.names)}
+    return known <= close.fields.keys() < {*sent.names}
 
 
 def _held(outcome: Outcome, problem: Problem, codes: Collection[str] = ()) -> Outcome:

@@ -13,6 +13,7 @@ from app.core.errors import AppError, Cause, JournalError, KeyStoreError, Proble
 from app.engine.active_settings import Store
 from app.engine.engine import Engine
 from app.engine.inbox import Inbox
+from app.engine.journal.journal import Journal
 from app.engine.journal.outcome_json import outcome_json
 from app.engine.status.live import LIVE, Live
 from app.system.keys import Key, Keys
@@ -69,16 +70,18 @@ class Restarter:
                     self._engine = Engine(*store, client, inbox, self._clock, self._rng)
                     # A task group that fails just as it is canceled raises only the failure, and
                     # this loop would then outlive Quit. `gather` always passes a cancellation on.
-                    run = self._run_engine(self._engine, resident)
+                    run = self._run_engine(self._engine, journal, resident)
                     (failure,) = await asyncio.gather(run, return_exceptions=True)
                     if failure:
                         raise failure
                 except Exception as error:
                     self._set_fault(_problem_of(error), error)
-                    with contextlib.suppress(JournalError):
+                    try:
                         if _problem_of(error).cause is Cause.INTERNAL:
                             journal.check_structure()
                         journal.saved.set(LIVE, Live(resident=resident, fault=self.fault))
+                    except JournalError:
+                        journal.mark_unwritable(True)
                 finally:
                     self._engine = None
                 failures += 1
@@ -86,13 +89,14 @@ class Restarter:
                 delay = min(LONGEST_RESTART, 1 + pass_delay(failures, self._rng))
                 await self._clock.wait(self._restart_now, delay)
 
-    async def _run_engine(self, engine: Engine, resident: bool) -> None:
+    async def _run_engine(self, engine: Engine, journal: Journal, resident: bool) -> None:
         engine.pause(self._paused_until)
         async with asyncio.TaskGroup() as tasks:
             tasks.create_task(engine.run(resident=resident))
             tasks.create_task(self._end_pauses())
             # An engine that fails at once must not make the fault flicker.
             await self._clock.sleep(3 if self.fault else 0)
+            journal.mark_unwritable(False)
             self._set_fault(None)
 
     def _secrets(self, resident: bool) -> dict[Key, str | None]:

@@ -186,7 +186,7 @@ class Service:
         )
         try:
             live = journal.saved.get(LIVE) if running and not own_fault else Live()
-            fault = own_fault or live.fault or journal.full_disk()
+            fault = own_fault or live.fault or journal.write_fault(running=running)
             faults = [standing(fault)] if fault else []
             found = attention.gather(journal, live, self.clock.now())
             return overview_of(journal, live, settings, self.today, [*broken, *faults, *found])

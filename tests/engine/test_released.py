@@ -2,14 +2,22 @@
 
 import sqlite3
 from contextlib import closing
+from decimal import Decimal
 from pathlib import Path
 
 import pytest
 
+from app.core.outcomes import Outcome, State
+from app.core.prepare import DayOptions, prepare
+from app.core.readings import Close
+from app.core.resending import SentDay
+from app.core.review import says_the_same
+from app.core.settings import CloseSettings
+from app.core.totals import Totals
 from app.engine.service import Service
 from app.system.home import Home
 from app.system.keys import Key, OsKeys
-from tests.support.shop import BUYS, SALES, ago
+from tests.support.shop import BUYS, CLOSE, SALES, ago
 
 DUMPS = sorted(Path(__file__).with_name("released").glob("*.sql"))
 
@@ -59,3 +67,36 @@ def test_the_names_of_stored_things_stay(memory_keyring):
     memory_keyring.set_password("POS Catchup (api key)", "api", "secret")
     assert OsKeys(home).get(Key.API) == "secret"
     assert home.journal("pc1", "https://buyerkiosk.com").name == "journal-pc1-984efb57.sqlite3"
+
+
+def released_journal(shop, *changes):
+    file = shop.home.journal(shop.server.store, shop.server.base_url)
+    with closing(sqlite3.connect(file)) as journal, journal:
+        journal.executescript(DUMPS[0].read_text())
+        for change in changes:
+            journal.execute(*change)
+
+
+async def test_a_persons_close_that_was_held_for_confirmation_still_is(shop):
+    shop.stock(days=25)
+    released_journal(
+        shop,
+        ["UPDATE requests SET origin = 'person' WHERE id = 1"],
+        ["DELETE FROM sent WHERE kind = 'dailyClose'"],
+        [
+            "UPDATE jobs SET state = 'held', cause = 'unconfirmed_mapping', lacking = 0"
+            " WHERE kind = 'dailyClose'"
+        ],
+    )
+    await shop.start()
+    await shop.until(lambda: shop.attention("unconfirmed_mapping") or shop.uploads(CLOSE), step=1)
+    assert not shop.uploads(CLOSE)
+
+
+@pytest.mark.parametrize(("gross", "same"), [("100", True), ("90", False)])
+def test_a_close_is_the_same_without_the_names_that_the_server_dropped(gross, same):
+    went = Outcome(State.SENT, totals=Totals(1, 2, value=Decimal(100)), digest="old")
+    options = DayOptions(SentDay(["grossSalesRetail", "Manager PIN"], went))
+    close = Close({"grossSalesRetail": Decimal(gross)}, {})
+    now = prepare(CLOSE, ago(1), close, CloseSettings(path="."), options).outcome
+    assert says_the_same(went, now) is same

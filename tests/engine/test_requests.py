@@ -138,7 +138,7 @@ async def test_cancelling_spares_the_days_that_another_request_wants(shop):
     shop.service.resume()
     assert (await shop.tried(second)).complete
     assert (shop.request(first).result, list(shop.uploads(SALES).values())) == (
-        "6 cancelled, 3 sent",
+        "6 canceled, 3 sent",
         [1, 1],
     )
     shop.service.retry(first)

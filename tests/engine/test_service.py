@@ -48,7 +48,7 @@ async def test_a_cancel_from_another_process_reaches_the_running_app(shop, progr
     heard = []
     shop.service.subscribe(lambda: heard.append(shop.request(request.request_id).result))
     assert (await program("cancel", request.request_id)).code == 0
-    assert "1 cancelled" in heard
+    assert "1 canceled" in heard
 
 
 async def test_an_export_holds_no_formula(shop, tmp_path):

@@ -384,7 +384,7 @@ async def test_a_partly_sent_day_does_not_go_again_under_new_settings_unless_it_
     await shop.completes(request)
 
 
-async def test_a_sent_day_is_still_corrected_after_a_resync_of_it_was_cancelled(shop):
+async def test_a_sent_day_is_still_corrected_after_a_resync_of_it_was_canceled(shop):
     shop.configure(check_against="", send_every_day=True)
     await shop.start()
     await shop.ask(ago(5), types=[SALES])

@@ -91,7 +91,7 @@ async def test_a_stopped_request_can_be_tried_again(world):
     page = world.page("activity")
     press(page, "Stop sending")
     answer("Stop sending")
-    await says(page, "2 days cancelled")
+    await says(page, "2 days canceled")
     assert "Done" not in words(page)
     press(page, "Try again")
     assert (await world.settled(request_id)).counts == {State.SENT: 6}

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from app.core.clock import Clock
-from app.core.errors import Problem
+from app.core.errors import Cause, Problem
 from app.engine.journal.day_queries import DayViews
 from app.engine.journal.gap_records import GapRecords
 from app.engine.journal.jobs import Jobs
@@ -31,6 +31,7 @@ class Journal:
     ) -> None:
         """Does no I/O: the file is made when it is first used."""
         self.path = path
+        self._unwritable_mark = path.with_suffix(".unwritable")
         self._file = JournalFile(path, on_change)
         self.jobs = Jobs(self._file, clock)
         self.requests = Requests(self._file, self.jobs, clock)
@@ -54,11 +55,23 @@ class Journal:
         """Sets a damaged journal aside, and raises. Damage inside a value shows when it is read."""
         self._file.check_structure()
 
-    def full_disk(self) -> Problem | None:
-        """An engine in another process cannot write this fault down, so the disk is asked."""
+    def mark_unwritable(self, unwritable: bool) -> None:
+        """For other processes. An empty file can be made where the journal has no room to grow."""
+        with contextlib.suppress(OSError):
+            if unwritable:
+                self._unwritable_mark.touch()
+            else:
+                self._unwritable_mark.unlink(missing_ok=True)
+
+    def write_fault(self, *, running: bool) -> Problem | None:
+        """The one fault that an engine in another process cannot write down."""
         with contextlib.suppress(OSError):
             if shutil.disk_usage(self.path.parent).free < _LEAST_FREE_BYTES:
                 return DISK_FULL
+            if running and self._unwritable_mark.exists():
+                title = "The app cannot write to its journal, so nothing is being sent."
+                remedy = f"Check that the disk has room and that {self.path.parent} can be written."
+                return Problem(Cause.JOURNAL, title, remedy)
         return None
 
     def was_damaged(self) -> bool:

@@ -69,6 +69,7 @@ MIGRATIONS = [
     """,
     # Format 1 could send a day before all files were read, and kept its job open as "provisional"
     # for a second look. That is now a correction (2): it goes again only if the day has changed.
+    # A person's close that was held for confirmation becomes a replacement (3), and so still is.
     """
     ALTER TABLE facts RENAME TO saved_values;
     CREATE TABLE checks (
@@ -106,6 +107,8 @@ MIGRATIONS = [
         (SELECT job FROM links JOIN requests ON id = request WHERE instr(request_id, '_resync_'));
     UPDATE jobs SET purpose = 5 WHERE id IN
         (SELECT job FROM links JOIN requests ON id = request WHERE origin = 'person');
+    UPDATE jobs SET purpose = 3
+        WHERE purpose = 5 AND state = 'held' AND cause = 'unconfirmed_mapping' AND NOT lacking;
     UPDATE jobs SET purpose = 2 WHERE provisional != '';
     ALTER TABLE jobs DROP provisional;
     ALTER TABLE sent ADD outcome TEXT;
