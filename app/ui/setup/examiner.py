@@ -11,7 +11,7 @@ from app.core.settings import LineSettings, Settings
 from app.core.suggestions import Progress, Proposal, SourceSuggestions
 from app.system.keys import Key
 from app.ui.setup.draft import Draft
-from app.ui.setup.findings import Findings, examine
+from app.ui.setup.findings import Findings, agreement_of, examine
 from app.ui.setup.location import SourceLocation
 from app.ui.setup.source_draft import SourceDraft
 
@@ -77,13 +77,14 @@ class Examiner:
                 # Making the proposals is the first half of the work.
                 await self._suggest(lambda done, steps, doing: progress(done, 2 * steps, doing))
             settings, problems = await self._readable()
+            trial = await self._draft.data(settings)
             for done, kind in enumerate(kinds, len(kinds)):
                 if kind in problems:
                     self.findings[kind] = Findings(kind, problems=[problems[kind]])
                 elif kind not in self.findings:
                     progress(done, 2 * len(kinds), f"Adding up the {kind.label.lower()}")
-                    findings = await examine(await self._draft.data(settings), kind)
-                    agreement = await self._agreement(settings, kind) if findings.recent else None
+                    findings = await examine(trial, kind)
+                    agreement = await self._agreement(settings, findings)
                     self.findings[kind] = replace(findings, agreement=agreement)
                 found(self.findings[kind])
 
@@ -118,15 +119,17 @@ class Examiner:
                 settings = settings.model_copy(update={kind.section: alone.sources[kind]})
         return settings, problems
 
-    async def _agreement(self, settings: Settings, kind: DataType) -> Agreement | None:
+    async def _agreement(self, settings: Settings, findings: Findings) -> Agreement | None:
         """With the figure that is set, or else with the one that came nearest."""
+        kind = findings.kind
         source = settings.sources[kind]
-        if not isinstance(source, LineSettings):
+        if not (isinstance(source, LineSettings) and findings.recent):
             return None
+        if source.check_against is not None:
+            return agreement_of(findings.recent)
         nearest = self.suggestions[kind].agreement if kind in self.suggestions else None
-        if source.check_against is None:
-            if nearest is None:
-                return None
-            source = source.model_copy(update={"check_against": nearest.standard.figure})
+        if nearest is None:
+            return None
+        source = source.model_copy(update={"check_against": nearest.standard.figure})
         trial = await self._draft.data(settings.model_copy(update={kind.section: source}))
         return await trial.agreement(kind)

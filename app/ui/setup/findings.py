@@ -9,7 +9,7 @@ from app.core.errors import Cause, Problem
 from app.core.outcomes import Outcome
 from app.core.questions import Asked, Question
 from app.core.readings import DataType, Sample
-from app.core.reconcile import RECENT_DAYS, Agreement
+from app.core.reconcile import RECENT_DAYS, Agreement, Standard
 from app.core.text import day_text, plain
 from app.core.totals import Totals
 from app.engine.service import Trial
@@ -88,6 +88,19 @@ async def examine(trial: Trial, kind: DataType) -> Findings:
     ended = [day for day in survey.days if day < trial.today]
     recent = await trial.outcomes(kind, sorted(ended or survey.days)[-RECENT_DAYS:])
     return Findings(kind, trial, sample, survey.days, problems, recent)
+
+
+def agreement_of(outcomes: Mapping[date, Outcome]) -> Agreement | None:
+    """From the checks that these days have had, so that they are not read a second time."""
+    days = {
+        day: compared
+        for day, outcome in sorted(outcomes.items())
+        if (compared := outcome.comparison) and not outcome.bad
+    }
+    if not days:
+        return None
+    newest = days[max(days)]
+    return Agreement(Standard(newest.figure, newest.measure), days)
 
 
 def _of_folder(problem: Problem, sample: Sample, kind: DataType) -> Problem:

@@ -21,7 +21,8 @@ class SettingsDialog(PagedDialog):
 
     async def proceed(self) -> None:
         settings = await self.checked()
-        if self.examiner.has_unseen_source:
+        # A review that has begun is not waited for: its source may be a share that hangs.
+        if self.examiner.has_unseen_source and not self.review.testing:
             self._show_first(self.review, "Check how the new source is read, then press Save.")
         elif await self._has_unseen_changes(settings):
             self._show_first(self.forecast, "This changes days already sent. Press Save to go on.")
