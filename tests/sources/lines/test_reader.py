@@ -89,7 +89,7 @@ def test_a_line_total_is_divided_by_the_quantity(given):
     [
         ("date,sku,Price,Sale Price", "could be the price: Price, Sale Price"),
         ("date,sku,qty,Amount", "the price (perhaps Amount)"),
-        ("sku,Price Point,Net Sales,cost", "the price (perhaps Net Sales)"),
+        ("date,sku,Net Sales,cost", "the price (perhaps Net Sales)"),
         ("date,sku,Qty Shipped,price", "the quantity (perhaps Qty Shipped)"),
         ("date,Artikel,qty,price", "recognized as the code"),
     ],
