@@ -42,8 +42,12 @@ class ColumnMarks:
 
     def of(self, cell: Any) -> str | None:
         """None if the settings do not say."""
+        mark = self._listed_for(cell)
+        return None if mark == "ask" else mark
+
+    def _listed_for(self, cell: Any) -> str | None:
         if (key := mark_key(cell)) in self._listed:
-            return None if self._listed[key] == "ask" else self._listed[key]
+            return self._listed[key]
         # Where a plus is listed, a dash is a minus and not a blank.
         if is_nothing(cell) and not (key == "-" and "+" in self._listed):
             return "count"

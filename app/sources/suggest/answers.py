@@ -37,7 +37,7 @@ def answer(
                 draft.propose(("marks", column.header, ANY_OTHER), "count", why)
             else:
                 draft.propose(("columns", "discount"), "", why)
-        case Topic.TOTAL_DISAGREES if is_explained:
+        case Topic.TOTAL_DISAGREES if is_explained and reading.is_discount_known:
             why = f"{amount.column} is what was paid, whatever the other totals say."
             # The answer that keeps the amount is the one that marks the other columns.
             for keys, mark in (change for given in question.answers for change in given.changes):

@@ -7,6 +7,7 @@ from app.sources.lines import header_words
 from app.sources.suggest import discounts
 from app.sources.suggest.amount import Amount
 from app.sources.suggest.discounts import Values
+from app.sources.suggest.each_or_total import EACH
 from app.sources.suggest.evidence import mostly, near
 from app.sources.suggest.item_columns import Items
 from app.sources.suggest.money_columns import MoneyColumns
@@ -40,6 +41,12 @@ def with_line_discount(
     if discount is None:
         return [amount]
     off = discounts.amounts_off(discount, amount.gross)
+    several = (
+        abs(quantity) != 1 for quantity, part in zip(items.quantities, off, strict=True) if part
+    )
+    if discount.says(EACH) and not header_words.is_rate(discount.header) and any(several):
+        # The setting takes a discount off the line once, and this one is for each item.
+        return [replace(amount, is_doubtful=True, may_ignore_discount=True)]
     before = discounts.is_before_discount(amount.column, amount.gross, off, witnesses, items)
     amount = replace(amount, accounts_for=(discount,))
     as_paid = replace(amount, gross=[v + part for v, part in zip(amount.gross, off, strict=True)])

@@ -9,7 +9,7 @@ from app.sources.suggest.evidence import near, vote
 from app.sources.suggest.item_columns import Items
 from app.sources.suggest.recent_rows import Column
 
-_EACH = re.compile(r"each|unit|\b(per|ea)\b")
+EACH = re.compile(r"each|unit|\b(per|ea)\b")
 _TOTAL = re.compile(r"total|amount|amt|sales|revenue|value|gross|goods|cogs|\b(net|ext|extended)\b")
 _ROWS_TRIED = 300
 
@@ -42,7 +42,7 @@ def form_of(column: Column, others: Sequence[Column], items: Items) -> Form:
         ):
             if shown is not None:
                 return Form(shown, is_shown=True)
-    return Form(column.says(_TOTAL) and not column.says(_EACH), is_shown=False)
+    return Form(column.says(_TOTAL) and not column.says(EACH), is_shown=False)
 
 
 def prices_of_one(column: Column, items: Items, rows: Sequence[int]) -> dict[str, set[float]]:

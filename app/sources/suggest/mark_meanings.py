@@ -17,7 +17,9 @@ _WENT_THROUGH = re.compile(
     r"|shipped|delivered|fulfilled|authorized|captured|picked up|success(ful)?|paid in full"
 )
 # "Refunded" may describe the sale itself, and then the day of the refund is not in the export.
-AFTER_THE_FACT = re.compile(r"returned|refunded|partial|amount|amt|qty|quantity|date|\b(at|on)\b")
+AFTER_THE_FACT = re.compile(
+    r"returned|refunded|partial|amount|amt|qty|quantity|date|reason|\b(at|on|by|id|no|number)\b"
+)
 _OF_A_TICKET = re.compile(r"financial|order|ticket|receipt|invoice")
 _PARTLY_REFUNDED = re.compile(r"part(ial)?(ly)? (refunded|returned)")
 _OF_PAYMENT = re.compile(r"financial|payment")

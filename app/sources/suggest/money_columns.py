@@ -22,7 +22,7 @@ _NEVER = (
     r"\b(id|no|num|number|code|zip|phone|date|time|count|qty|quantity|units|pct|rate|points?)\b"
     r"|\b(tips?|fees?|change)\b|gratuity|shipping|postage|commission|earning|profit|margin|markup"
     r"|refund|return|void|balance|outstanding|tender|compare|lowest|weight|loyalty|modifier|taxable"
-    r"|\b(days|rep|person|items|min|minimum|cash|card|credit)\b|deposit|rounding|surcharge|service"
+    r"|\b(cents|days|rep|person|items|min|minimum|cash|card|credit)\b|deposit|rounding|surcharge|service"
 )
 _NOT_THE_AMOUNT = {
     DataType.SALES: re.compile(
@@ -75,7 +75,14 @@ def money_columns(kind: DataType, items: Items, known: Sequence[Column]) -> Mone
     amounts = [*known, *amounts]
     ticket_totals = [column for column in amounts if _is_ticket_total(column, items)]
     discounts = [c for c in discounts if kind is DataType.SALES and not c.says(_NOT_OFF_THE_GOODS)]
-    of_tickets = [column for column in discounts if _is_ticket_discount(column, discounts, items)]
+
+    def is_taken_once(discount: Column) -> bool:
+        totals_show_it = (_makes_up(each, ticket_totals, items, less=discount) for each in amounts)
+        return _repeats(discount, items.long_tickets) and any(totals_show_it)
+
+    of_tickets = [
+        c for c in discounts if _is_ticket_discount(c, discounts, items) or is_taken_once(c)
+    ]
     of_lines = [column for column in amounts if column not in ticket_totals]
     # Some exports call the price Item Cost.
     of_lines = of_lines or [c for c in items.rows.columns if _makes_up(c, ticket_totals, items)]
@@ -118,13 +125,20 @@ def _repeats(column: Column, tickets: Sequence[Sequence[int]]) -> bool:
     return mostly(len({column.numbers[n] for n in ticket}) == 1 for ticket in tickets)
 
 
-def _makes_up(column: Column, ticket_totals: Sequence[Column], items: Items) -> bool:
-    """Whether the column, times the quantities, adds up to the tickets' totals."""
+def _makes_up(
+    column: Column, ticket_totals: Sequence[Column], items: Items, less: Column | None = None
+) -> bool:
+    """Whether the column times the quantities, less one discount, gives the tickets' totals."""
     if column in ticket_totals or not (ticket_totals and column.is_numeric):
         return False
-    sums = [sum(column.numbers[n] * items.quantities[n] for n in t) for t in items.long_tickets]
+    tickets = [t for t in items.long_tickets if not less or any(less.numbers[n] for n in t)]
+    sums = [
+        sum(column.numbers[n] * items.quantities[n] for n in ticket)
+        - (max(abs(less.numbers[n]) for n in ticket) if less else 0)
+        for ticket in tickets
+    ]
     return any(
-        mostly(map(near, sums, (total.numbers[ticket[0]] for ticket in items.long_tickets)), 0.7)
+        mostly(map(near, sums, (total.numbers[ticket[0]] for ticket in tickets)), 0.7)
         for total in ticket_totals
     )
 
@@ -150,6 +164,9 @@ def _is_ticket_discount(column: Column, discounts: Sequence[Column], items: Item
     if given and not (on_one_line or repeated):
         return False
     if header_words.is_ticket_discount(column.header) or column.says(_OF_A_TICKET):
+        return True
+    # As Bill Discount is beside Bill No.
+    if column.words.split()[0] == items.ticket.words.partition(" ")[0]:
         return True
     if given and not (on_first_line or repeated):
         return False

@@ -54,7 +54,7 @@ def figures_by_name(closes: Mapping[date, Close]) -> dict[str, dict[date, float]
         name: figures
         for name, figures in found.items()
         if name not in in_sections and 2 * len(figures) > len(closes)
-        if labels.is_additive(name) and not labels.is_private(name)
+        if labels.is_additive(name.partition("(")[0]) and not labels.is_private(name)
     }
 
 

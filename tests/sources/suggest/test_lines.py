@@ -127,6 +127,13 @@ def with_closes(root, headers, lines, **figures):
             ],
             (2, 30),
         ),
+        ("Bill No,SKU,Price,Bill Discount", ["1,A1,10,0", "2,A2,30,10", "2,A3,10,10"], (3, 40)),
+        (
+            "Receipt,SKU,Price,Discount,Receipt Total",
+            ["1,A1,10,0,10", "2,A2,30,10,30", "2,A3,10,10,30"],
+            (3, 40),
+        ),
+        ("SKU,Qty,Price,Unit Discount,Line Total", ["A1,1,25,0,25", "A2,2,25,10,30"], (3, 55)),
         ("SKU,Price,Variant", ["A1,1,Regular", "A2,2,Regular", "A3,3,Large"], (3, 6)),
     ],
 )
@@ -150,6 +157,8 @@ def test_the_export_alone_can_tell(tmp_path, headers, rows, right):
         ("SKU,Price,Debit/Credit", ["A1,10,Debit", "A2,9,Debit", "A3,8,Credit"], Topic.MARK),
         ("SKU,Price,Type", ["A1,10,Venta", "A2,9,Venta", "A3,8,Abono"], Topic.MARK),
         ("Order,SKU,Price,Type", ["1,A1,10,Sale", "2,A2,9,Return", "2,A3,8,"], Topic.MARK),
+        ("SKU,Qty,Price,Unit Discount", ["A1,1,25,0", "A1,2,25,10"], Topic.DISCOUNT),
+        ("SKU,Price,Returned", ["A1,1,Final", "A2,2,Final", "A3,3,Final", "A4,4,Final"], Topic.MARK),
         # With no ticket number, the line below may be void too.
         ("SKU,Price,Status", ["A1,10,paid", "A2,9,void", "A3,8,"], Topic.MARK),
         ("SKU,Qty,Price,Void?", ["A1,1,10,N", "A2,-1,5,Y"], Topic.MARK),
