@@ -158,7 +158,11 @@ def test_the_export_alone_can_tell(tmp_path, headers, rows, right):
         ("SKU,Price,Type", ["A1,10,Venta", "A2,9,Venta", "A3,8,Abono"], Topic.MARK),
         ("Order,SKU,Price,Type", ["1,A1,10,Sale", "2,A2,9,Return", "2,A3,8,"], Topic.MARK),
         ("SKU,Qty,Price,Unit Discount", ["A1,1,25,0", "A1,2,25,10"], Topic.DISCOUNT),
-        ("SKU,Price,Returned", ["A1,1,Final", "A2,2,Final", "A3,3,Final", "A4,4,Final"], Topic.MARK),
+        (
+            "SKU,Price,Returned",
+            ["A1,1,Final", "A2,2,Final", "A3,3,Final", "A4,4,Final"],
+            Topic.MARK,
+        ),
         # With no ticket number, the line below may be void too.
         ("SKU,Price,Status", ["A1,10,paid", "A2,9,void", "A3,8,"], Topic.MARK),
         ("SKU,Qty,Price,Void?", ["A1,1,10,N", "A2,-1,5,Y"], Topic.MARK),
