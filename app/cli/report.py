@@ -12,6 +12,7 @@ from app.core.totals import Totals
 from app.engine.service import JobView
 
 _ROW = "{:<10}  {:<11}  {:>9}  {:>9}  {:>9}  {:>14}  {:>14}  {}"
+_CLOSE = ("figure", "measure", "ours", "register", "verdict")
 _WOULD = {
     State.SENT: "Would be sent",
     State.PARTIAL: "Would be partly sent",
@@ -58,7 +59,8 @@ def _outcome(outcome: Outcome) -> dict[str, object]:
         **asdict(outcome.totals or Totals()),
         "problem": problem_json(outcome.problem),
         "notes": outcome.notes,
-        "close": asdict(outcome.comparison) if outcome.comparison else None,
+        "close": outcome.comparison
+        and {name: getattr(outcome.comparison, name) for name in _CLOSE},
         "bad_lines": [
             {"file": line.file, "row": line.row, "code": line.code, "reason": line.reason}
             for line in outcome.bad

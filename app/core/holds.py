@@ -17,6 +17,16 @@ from app.core.text import count, some
 
 SERVER_CLOSE_FIELDS = 113
 _GOES_BY_ITSELF = "The day goes by itself once the export is right."
+_HOLDS_THAT_SHOW_TRADE = frozenset(
+    {
+        Cause.BAD_LINES,
+        Cause.QUESTION,
+        Cause.ZEROS_LOST,
+        Cause.PART_OF_DAY,
+        Cause.DIFFERS_FROM_CLOSE,
+        Cause.MISSING_EXPORT,
+    }
+)
 
 
 def bad_lines(bad: Sequence[BadLine], file: str | None) -> Problem:
@@ -41,14 +51,14 @@ def missing_export(
 ) -> Problem | None:
     """For a day on which the source has nothing. Before its first day, that is to be expected.
 
-    A day that was known to lack lines still does when its close, or the part that was there, has
-    been archived or has rolled out of an export.
+    A held day is still missing once its close, or its lines, have been archived or have rolled out
+    of an export.
     """
-    lacked_lines = held_for in (Cause.MISSING_EXPORT, Cause.PART_OF_DAY, Cause.DIFFERS_FROM_CLOSE)
+    had_trade = held_for in _HOLDS_THAT_SHOW_TRADE
     if check.close is None:
-        is_missing, title = lacked_lines, f"The store had {kind}, but their export is missing."
+        is_missing, title = had_trade, f"The store had {kind}, but their export is missing."
     else:
-        expected = lacked_lines or not check.first_day or day >= check.first_day
+        expected = had_trade or not check.first_day or day >= check.first_day
         is_missing = expected and reconcile.shows_trade(kind, check.close, check.standard)
         title = f"The register's close shows {kind}, but their export is missing."
     remedy = f"Export the {kind} from the register again, and they go by themselves."

@@ -132,6 +132,9 @@ def _lines(
     elif instead := _instead_of_sending(outcome, lines, names, gone, options):
         return instead
 
+    if close_unreadable:
+        note = "Not checked against the register's close, which cannot be read."
+        outcome = replace(outcome, notes=(*outcome.notes, note))
     if gone:
         records += [wire.encode_voided(kind, day, code) for code in gone]
         note = f"Set to zero, being no longer in the store's data: {some(gone)}."

@@ -25,8 +25,7 @@ _MOST_SHORT = Decimal("0.01")
 _MOST_OVER = Decimal("0.1")
 # A difference of up to a dollar, or one item, never counts.
 _NEGLIGIBLE = Decimal(1)
-# The fewest days that say anything about a store, where it has too few to be sure.
-_A_FEW_DAYS = 3
+_FEWEST_DAYS_FOR_A_SHARE = 3
 _COUNT_NAME = re.compile(r"items?|units?|pieces|qty|quantity|count\b|number|#", re.IGNORECASE)
 
 
@@ -198,15 +197,15 @@ def find_standard(kind: DataType, check_against: str | None, history: History) -
     if check_against == "" or kind is not DataType.SALES:
         return None
     gross = best_agreement(kind, GROSS_SALES, history)
-    # Nine days in ten must agree. In a store with fewer than ten, that is all but one.
-    if gross.is_reliable or (gross.agreeing >= _A_FEW_DAYS and len(gross.differing) <= 1):
+    # Nine days in ten must agree. In a store with fewer than ten, that is all but one of several.
+    if gross.is_reliable or (gross.agreeing > 1 and len(gross.differing) <= 1):
         return gross.standard
     days = agreement(Standard(GROSS_SALES, Measure.VALUE), history).days.values()
     shares = [day.ours / day.register for day in days if day.register > 0]
     if not shares:
         return None
     # A lone day must not be its own standard, so a share of the whole stands in for missing days.
-    shares += [Decimal(1)] * (_A_FEW_DAYS - len(shares))
+    shares += [Decimal(1)] * (_FEWEST_DAYS_FOR_A_SHARE - len(shares))
     return Standard(GROSS_SALES, Measure.VALUE, usual_share=median(shares))
 
 

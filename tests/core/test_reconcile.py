@@ -101,7 +101,7 @@ def test_only_the_last_60_days_with_trade_count():
 
 @pytest.mark.parametrize(
     ("whole_days", "lines", "held"),
-    [(0, 499, True), (0, 700, False), (1, 499, True), (2, 700, False), (3, 900, True)],
+    [(0, 499, True), (0, 700, False), (1, 499, True), (1, 700, False), (2, 900, True)],
 )
 def test_a_short_history_still_shows_a_cut_day(whole_days, lines, held):
     register = close(grossSalesRetail=1000)

@@ -62,6 +62,8 @@ async def test_closes_that_stay_out_of_reach_do_not_stop_the_sales(shop):
     move_closes(shop)
     await shop.start()
     await shop.completes(await shop.ask(ago(3), types=[SALES]), step=300)
+    [request] = shop.service.views.requests()
+    assert "Not checked against the register's close" in shop.outcomes(request)[0].notes[-1]
     assert shop.differences([ago(3)], [SALES]) == []
 
 
@@ -72,6 +74,15 @@ async def test_an_export_stays_missing_when_its_close_is_archived(shop):
     shop.file(CLOSE, ago(3)).unlink()
     await retried(shop, request)
     assert shop.attention(Cause.MISSING_EXPORT)[0].days == (ago(3),)
+
+
+async def test_a_held_day_whose_export_and_close_are_archived_is_missing(shop):
+    shop.spoil(SALES, ago(20))
+    await shop.start()
+    await shop.ask(ago(20), types=[SALES])
+    for kind in (CLOSE, SALES):
+        shop.file(kind, ago(20)).unlink()
+    await shop.until(lambda: shop.attention(Cause.MISSING_EXPORT))
 
 
 async def test_a_sent_day_is_not_replaced_by_less_once_its_close_is_archived(shop):
