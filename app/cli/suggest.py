@@ -82,7 +82,7 @@ def _comparison(source: SourceSuggestions) -> Iterator[str]:
     if agreement and agreement.days:
         yield from _agreement(agreement)
         if isinstance(source.settings, LineSettings) and not source.settings.check_against:
-            yield f"To have days checked against it, run this again when {FEWEST_DAYS} or more agree."
+            yield f"To check days against it, run this again when {FEWEST_DAYS} or more agree."
     elif not source.days_with_close:
         yield "There is no close for these days, so check a day's total against the register."
     elif not (source.questions or source.problems):

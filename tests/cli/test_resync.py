@@ -32,7 +32,7 @@ async def test_a_dry_run_needs_no_key_and_sends_and_records_nothing(shop, progra
     result = await program("resync", ago(4), ago(3), "--dry-run")
     value = sum(row["price"] * row["quantity"] for row in shop.store.expected(SALES, ago(3)))
     [row] = [row for row in result.out.splitlines() if row.startswith(f"{ago(3)}  Sales")]
-    assert (row.split()[2:4], row.split()[5]) == (["10", "10"], f"{value:,.2f}")
+    assert (row.split()[2:4], row.split()[5]) == (["10", "10"], f"${value:,.2f}")
     assert (result.code, "Would be held" in result.out, "row 2:" in result.out) == (1, True, True)
     assert (shop.server.posts, list(shop.home.folder.glob("*.sqlite3"))) == ([], [])
 
