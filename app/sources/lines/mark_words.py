@@ -76,18 +76,26 @@ _SAFE_WORDS = frozenset(
     "donation training test draft suspended restocked fulfilled unfulfilled"
 )
 
-_UNDONE = (
-    "(?P<void>void(ed)?|cancel(l?ed|lation)?|del(eted)?(?=fl)|deleted|removed|reversed"
-    "|training(mode)?|errorcorrect(ed|ion)?)"
-    "|(?P<back>(return(?!by)|refund)(ed)?)"
-)
 _WHAT = "(line|item|order|ticket|receipt|invoice|check|sale|buy|trans|transaction|txn)"
-# A header under which any value at all says that the line was undone: Void?, Cancelled At.
-_FLAG = re.compile(
-    f"{_WHAT}?(is|was|qty|quantity|date)?({_UNDONE})s?{_WHAT}?"
-    "(flag|flg|ind|indicator|yn|status|type|qty|quantity|amt|amount|at|on|date|dt|time|datetime"
-    "|timestamp|by|user|reason)?(code|cd|id|no)?"
+
+
+def _flag_named(words: str) -> str:
+    """FoxPro programmers start a logical's name with L, and others with B."""
+    return (
+        f"(is|was|[lb])?{_WHAT}?(is|was|qty|quantity|date)?({words})s?{_WHAT}?"
+        "(flag|flg|ind|indicator|yn|status|type|qty|quantity|amt|amount|at|on|date|dt|time|datetime"
+        "|timestamp|by|user|reason)?(code|cd|id|no|utc)?"
+    )
+
+
+# Headers under which any value at all says that the line was undone: Void?, Cancelled At.
+# Void and Cancel count anywhere, except as in Voidable, Cancellation Fee or Total Less Voids.
+_VOID_FLAG = re.compile(
+    "(?!no[nt]|avoid|canvoid|cancancel|.*(able|allow|policy|fee|until|excl|less|net|after|without))"
+    ".*(void|cancel|anulad).*|"
+    + _flag_named("vd|del(?=fl)|(?<=is)del|deleted|removed|reversed|training(mode)?|errorcorrect")
 )
+_RETURN_FLAG = re.compile(_flag_named("(return(?!by)|refund)(ed)?"))
 _SIGN = re.compile(
     "(debit(or)?credit|credit(or)?debit|drcr|crdr|dc|inout|sign|direction)(flag|ind.*)?"
 )
@@ -168,8 +176,10 @@ def describe_column(kind: DataType, header: str, cells: Iterable[Any]) -> MarkCo
     """How to read a column's values, whether or not it looks as if it needs marks."""
     key, values = header_key(header), set(cells)
     phrases = set(map(_phrase, values))
-    if (flag := _FLAG.fullmatch(key)) and not _SALE_OR_RETURN.fullmatch(key):
-        return MarkColumn(kind, flag=Meaning.VOID if flag["void"] else Meaning.RETURN)
+    if _VOID_FLAG.fullmatch(key):
+        return MarkColumn(kind, flag=Meaning.VOID)
+    if _RETURN_FLAG.fullmatch(key) and not _SALE_OR_RETURN.fullmatch(key):
+        return MarkColumn(kind, flag=Meaning.RETURN)
     if _SIGN.fullmatch(key) or set(map(mark_key, values)) in _SIGNS:
         return MarkColumn(kind, flag=Meaning.OTHER, names_a_kind=True)
     has_word_for_sale = bool(phrases & _own_words(kind))
@@ -186,7 +196,7 @@ def describe_column(kind: DataType, header: str, cells: Iterable[Any]) -> MarkCo
 def mark_column(kind: DataType, header: str, cells: Iterable[Any]) -> MarkColumn | None:
     """None unless the column looks as if it says what its lines are."""
     values, key = set(cells), header_key(header)
-    by_header = any(pattern.fullmatch(key) for pattern in (_FLAG, _SIGN, _KIND))
+    by_header = any(pattern.fullmatch(key) for pattern in (_VOID_FLAG, _RETURN_FLAG, _SIGN, _KIND))
     # Only to save time on a column such as Time. The exact count, without case, comes below.
     if is_payment_method(header) or (len(values) > 4 * MOST_VALUES and not by_header):
         return None

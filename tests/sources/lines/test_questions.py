@@ -56,6 +56,9 @@ ASKED = [
     ("Price,Line Total,Bill Discount,Bill #|A1,1,6,6,2,7|B2,1,4,4,2,7", DISCOUNT, "once", (2, 8)),
     ("Line Total,Subtotal|A1,1,10.80,10", TOTAL, "Use Subtotal", (1, 10)),
     ("Price,Amount|A1,1,2,2|B2,1,3,3|C3,2,1,2|D4,1,4,10", TOTAL, "Use Amount", (5, 17)),
+    ("Price,LVOID|A1,1,9,F|B2,1,3,T", MARK, "Leave them", (1, 9)),
+    ("Price,Was Order Canceled|A1,1,9,|B2,1,3,Y", MARK, "Leave them", (1, 9)),
+    ("Price,IS_DEL|A1,1,9,0|B2,1,3,1", MARK, "Leave them", (1, 9)),
     ("Price,Corporate Discount|A1,2,3,1", DISCOUNT, "each line", (2, 5)),
     ("Price,Total Price,Discount|A1,2,3,6,1", DISCOUNT, "each line", (2, 5)),
     ("Line Total,Discount,Net|A1,2,6,1,5", DISCOUNT, "each line", (2, 5)),
@@ -130,6 +133,7 @@ def test_naming_the_recognized_columns_silences_no_question(export, content, top
         ("Price,Customer,Cashier|A1,1,3,Sale,Sale|B2,1,4,Jane Doe,Pat", 7),
         ("Price,Fulfillment Status|A1,1,3,Completed|B2,1,4,Pending", 7),
         ("Price,Voided|A1,1,3,FALSO|B2,1,4,Not voided", 7),
+        ("Price,Voidable,Cancellation Policy,Returnable|A1,1,3,Y,Strict,Y", 3),
         ("Price,Void Date|B2,1,4,  /  /  |A1,1,3,1899-12-30", 7),
     ],
 )
