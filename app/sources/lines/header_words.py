@@ -48,7 +48,9 @@ is_ticket_charge = _header_like(f"(?!sale){_TICKET}(sales)?({_TAX}|shipping)(amt
 is_of_a_line = _header_like(f"{_LINE}.*")
 is_rate = _header_like(".*(pct|percent).*|.*(rate|perc)")
 
-is_tax = _header_like(f"{_NOT_THE_TAX_ITSELF}.*{_TAX}(amt|amount|total|rate|pct|collected)?")
+_OF_TAX = "(amt|amount|total|rate|pct|collected)?"
+is_tax = _header_like(f"{_NOT_THE_TAX_ITSELF}.*{_TAX}{_OF_TAX}")
+is_plain_tax = _header_like(f"({_LINE}|sales|total)?{_TAX}{_OF_TAX}")
 is_shipping = _header_like(
     "(shipping|freight|delivery|postage)(amt|amount|fee|charge|(and)?(handling|packaging))?"
 )

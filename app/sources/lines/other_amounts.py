@@ -25,7 +25,8 @@ class OtherAmounts:
         self.totals = table.unused(self._is_total)
         is_sale = table.amount_name == "price"
         self.prices = table.unused(header_words.is_price) if is_sale else []
-        self._taxes = table.unused(header_words.is_tax)
+        # State Tax and City Tax are parts of a plain Tax, where there is one.
+        self._taxes = table.unused(header_words.is_plain_tax) or table.unused(header_words.is_tax)
         self._shipping = table.unused(header_words.is_shipping)
 
     def figures(self, place: int) -> list[Decimal | None]:

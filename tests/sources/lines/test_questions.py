@@ -55,7 +55,7 @@ ASKED = [
     ("Line Total,Coupon,Grand Total,Order|A1,1,6,1,9,7|B2,1,4,,,7", DISCOUNT, "once", (2, 9)),
     ("Price,Line Total,Bill Discount,Bill #|A1,1,6,6,2,7|B2,1,4,4,2,7", DISCOUNT, "once", (2, 8)),
     ("Line Total,Subtotal|A1,1,10.80,10", TOTAL, "Use Subtotal", (1, 10)),
-    ("Price,Amount|A1,1,2,2|B2,1,3,3|C3,2,1,2|D4,1,4,10", TOTAL, "Use Amount", (5, 17)),
+    ("Price,Amount|A1,1,2,2|B2,1,3,3|C3,2,5,10|D4,1,4,10", TOTAL, "Use Amount", (5, 25)),
     ("Price,LVOID|A1,1,9,F|B2,1,3,T", MARK, "Leave them", (1, 9)),
     ("Price,Was Order Canceled|A1,1,9,|B2,1,3,Y", MARK, "Leave them", (1, 9)),
     ("Price,IS_DEL|A1,1,9,0|B2,1,3,1", MARK, "Leave them", (1, 9)),
@@ -134,6 +134,8 @@ def test_naming_the_recognized_columns_silences_no_question(export, content, top
         ("Price,Fulfillment Status|A1,1,3,Completed|B2,1,4,Pending", 7),
         ("Price,Voided|A1,1,3,FALSO|B2,1,4,Not voided", 7),
         ("Price,Voidable,Cancellation Policy,Returnable|A1,1,3,Y,Strict,Y", 3),
+        ("Price,State Tax,City Tax,Tax,Line Total|A1,1,10,0.60,0.20,0.80,10.80", 10),
+        ("Price,State Tax,City Tax,Line Total|A1,1,10,0.60,0.20,10.80", 10),
         ("Price,Void Date|B2,1,4,  /  /  |A1,1,3,1899-12-30", 7),
     ],
 )

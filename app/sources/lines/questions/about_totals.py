@@ -111,10 +111,13 @@ def _far_above(day: DayLines, amounts: OtherAmounts, place: int) -> list[int]:
     if 4 * len(others) > len(amounts.values) or any(totals[n] is None for n in others):
         return []
 
+    exact = amounts.values.keys() - others
+
     def is_too_much(n: int) -> bool:
         most = abs(amounts.values[n] + day.lines[n].discount) * _MOST_WITH_TAX
         # A ticket's total is on its neighboring rows too.
-        is_shared = totals[max(n - 1, 0) : n + 2].count(totals[n]) > 1
+        neighbors = (m for m in (n - 1, n + 1) if 0 <= m < len(totals) and m not in exact)
+        is_shared = any(totals[m] == totals[n] for m in neighbors)
         return abs(totals[n] or Decimal()) > most + amounts.shipping(n) and not is_shared
 
     return list(filter(is_too_much, others))
