@@ -11,6 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 from app.core.readings import DataType
+from app.sources.lines import mark_headers
 from app.sources.lines.header_words import is_payment_method
 from app.sources.lines.marks import is_nothing, mark_key
 from app.sources.tables.headers import header_key
@@ -62,7 +63,7 @@ _INITIALS = {
     **dict.fromkeys(_words("r rt ret rf ref"), Meaning.RETURN),
     **dict.fromkeys(_words("v vd vo cxl"), Meaning.VOID),
 }
-_SIGNS = [{"+", "-"}, {"debit", "credit"}, {"dr", "cr"}]
+_SIGNS = [{"+", "-"}, {"dr", "cr"}]
 _TENDERS = _words("cash check card credit_card debit_card visa mastercard amex store_credit")
 # A value made of these words is no one's name or address.
 _SAFE_WORDS = frozenset(
@@ -74,43 +75,6 @@ _SAFE_WORDS = frozenset(
     "parked authorized expired gift certificate line special trade consignment "
     "pickup account fee service tax tip shipping discount coupon adjustment transfer rental repair "
     "donation training test draft suspended restocked fulfilled unfulfilled"
-)
-
-_WHAT = "(line|item|order|ticket|receipt|invoice|check|sale|buy|trans|transaction|txn)"
-
-
-def _flag_named(words: str) -> str:
-    """FoxPro programmers start a logical's name with L, and others with B."""
-    return (
-        f"(is|was|[lb])?{_WHAT}?(is|was|qty|quantity|date)?({words})s?{_WHAT}?"
-        "(flag|flg|ind|indicator|yn|status|type|qty|quantity|amt|amount|at|on|date|dt|time|datetime"
-        "|timestamp|by|user|reason)?(code|cd|id|no|utc)?"
-    )
-
-
-# Headers under which any value at all says that the line was undone: Void?, Cancelled At.
-# Void and Cancel count anywhere, except as in Voidable, Cancellation Fee or Total Less Voids.
-_VOID_FLAG = re.compile(
-    "(?!no[nt]|avoid|canvoid|cancancel|.*(able|allow|policy|fee|until|excl|less|net|after|without))"
-    ".*(void|cancel|anulad).*|"
-    + _flag_named("vd|del(?=fl)|(?<=is)del|deleted|removed|reversed|training(mode)?|errorcorrect")
-)
-_RETURN_FLAG = re.compile(_flag_named("(return(?!by)|refund)(ed)?"))
-_SIGN = re.compile(
-    "(debit(or)?credit|credit(or)?debit|drcr|crdr|dc|inout|sign|direction)(flag|ind.*)?"
-)
-_SALE_OR_RETURN = re.compile("sales?(or)?(return|refund)s?|sr")
-_KIND = re.compile(
-    ".*(type|status|kind|action|event)(code|cd)?|(tran|trans|trn|trx|txn)(code|cd)?"
-    f"|operation|activity|mode|state|result|flag|{_SALE_OR_RETURN.pattern}"
-)
-# Headers of columns that describe a person, an item or a delivery.
-_DESCRIPTIVE = re.compile(
-    "name|customer|cust|client|buyer|seller|consignor|vendor|supplier|member|cashier|clerk|staff"
-    "|employee|user|server|associate|rep$|person|mail|phone|address|street|city|note|comment|memo"
-    "|detail|title|tag|categ|^cat|^subcat|dept|department|group|menu|brand|size|colou?r|style"
-    "|price|pricing|discount|promo|coupon|tax|fulfil|ship|deliver|source|channel|location"
-    "|^item$|product$|sku|descr|variant|modifier|option|reason"
 )
 
 
@@ -131,6 +95,8 @@ class MarkColumn:
     kind: DataType
     # What any value means, under a header such as Void? or Refunded Amount.
     flag: Meaning | None = None
+    # Whether it gives each line's sign, as Debit/Credit does.
+    is_sign: bool = False
     # Whether its header is a word such as Type or Status.
     names_a_kind: bool = False
     # Set for a column such as Notes or Category, where only a word like Void says anything.
@@ -143,7 +109,7 @@ class MarkColumn:
 
     def meaning(self, cell: Any) -> Meaning:
         usual, phrase = meaning_of(cell, self.kind), _phrase(cell)
-        if self.flag is Meaning.OTHER and mark_key(cell) in _BY_SIGN:
+        if self.is_sign and mark_key(cell) in _BY_SIGN:
             return _BY_SIGN[mark_key(cell)]
         if self.is_flag and re.match("not |no |non ", phrase) and _says_undone(phrase):
             # As in Not Voided.
@@ -176,19 +142,22 @@ def describe_column(kind: DataType, header: str, cells: Iterable[Any]) -> MarkCo
     """How to read a column's values, whether or not it looks as if it needs marks."""
     key, values = header_key(header), set(cells)
     phrases = set(map(_phrase, values))
-    if _VOID_FLAG.fullmatch(key):
+    if mark_headers.VOID_FLAG.fullmatch(key):
         return MarkColumn(kind, flag=Meaning.VOID)
-    if _RETURN_FLAG.fullmatch(key) and not _SALE_OR_RETURN.fullmatch(key):
+    if mark_headers.RETURN_FLAG.fullmatch(key) and not mark_headers.SALE_OR_RETURN.fullmatch(key):
         return MarkColumn(kind, flag=Meaning.RETURN)
-    if _SIGN.fullmatch(key) or set(map(mark_key, values)) in _SIGNS:
-        return MarkColumn(kind, flag=Meaning.OTHER, names_a_kind=True)
+    if mark_headers.SIGN.fullmatch(key) or set(map(mark_key, values)) in _SIGNS:
+        return MarkColumn(kind, flag=Meaning.OTHER, is_sign=True, names_a_kind=True)
+    # Under another header, Debit and Credit may be the sign or the kind of card.
+    if mark_headers.DOUBTFUL_FLAG.fullmatch(key) or phrases == {"debit", "credit"}:
+        return MarkColumn(kind, flag=Meaning.OTHER)
     has_word_for_sale = bool(phrases & _own_words(kind))
     lists_tenders = bool(phrases & _TENDERS) and not has_word_for_sale
     has_many = len(phrases - {""}) > MOST_VALUES
     return MarkColumn(
         kind,
-        names_a_kind=bool(_KIND.fullmatch(key)),
-        is_descriptive=bool(_DESCRIPTIVE.search(key)) or lists_tenders or has_many,
+        names_a_kind=bool(mark_headers.KIND.fullmatch(key)),
+        is_descriptive=bool(mark_headers.DESCRIPTIVE.search(key)) or lists_tenders or has_many,
         has_word_for_sale=has_word_for_sale,
     )
 
@@ -196,7 +165,7 @@ def describe_column(kind: DataType, header: str, cells: Iterable[Any]) -> MarkCo
 def mark_column(kind: DataType, header: str, cells: Iterable[Any]) -> MarkColumn | None:
     """None unless the column looks as if it says what its lines are."""
     values, key = set(cells), header_key(header)
-    by_header = any(pattern.fullmatch(key) for pattern in (_VOID_FLAG, _RETURN_FLAG, _SIGN, _KIND))
+    by_header = any(pattern.fullmatch(key) for pattern in mark_headers.TELLING)
     # Only to save time on a column such as Time. The exact count, without case, comes below.
     if is_payment_method(header) or (len(values) > 4 * MOST_VALUES and not by_header):
         return None

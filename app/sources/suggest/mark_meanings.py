@@ -81,7 +81,7 @@ def possible_meanings(marked: Marked, rows: Sequence[int], patterns: RowPatterns
     if words.flag in (None, Meaning.OTHER) and patterns.are_most(column, rows):
         return Possible(("count",), "Most lines have it.")
     is_rare = len(rows) < _MOST_RETURNS * len(column.cells)
-    if words.flag is Meaning.OTHER and len(column.counts) == 2 and is_rare:
+    if words.is_sign and len(column.counts) == 2 and is_rare:
         return Possible(("return", "count"), f"{column} gives the sign, and this is the rarer one.")
     if patterns.are_negative(rows):
         if patterns.repeat_sales(rows, in_ticket=True):

@@ -401,3 +401,16 @@ def test_a_source_that_cannot_be_read_is_a_problem_and_stops_no_other(tmp_path):
 
     assert proposed(found) == {"columns.price_total": "Net Sales"}
     assert found.sources[DataType.BUYS].problems
+
+
+@pytest.mark.parametrize(
+    ("header", "usual", "odd"),
+    [("Void Qty", "0", "1"), ("Cancel Requested", "No", "Yes"), ("Pmt", "Credit", "Debit")],
+)
+def test_a_column_that_may_not_undo_its_line_is_left_as_a_question(tmp_path, header, usual, odd):
+    rows = [f"2026-03-02,A{n},5,2,{usual if n else odd}" for n in range(12)]
+    table(tmp_path / "sales" / "a.csv", f"Date,SKU,Qty,Price,{header}", rows)
+
+    [asked] = suggestions(tmp_path).sources[DataType.SALES].questions
+
+    assert (asked.question.column, asked.lines) == (header, 1)
