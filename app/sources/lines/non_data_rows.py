@@ -91,6 +91,10 @@ class NonDataRows:
     def _may_be_total(self, row: Row, *, has_label: bool) -> bool:
         """Whether only its figures can tell it from a line."""
         code, description = self._text(row, "code"), self._text(row, "description")
+        if has_label and code and not description and not is_total(code):
+            # Womens Total is a total, but Colgate Total has a date or a ticket and all its figures.
+            is_rung_up = bool(self._text(row, "date") or self._text(row, "ticket"))
+            return is_rung_up and names_a_total(code) and all(self._numbers(row))
         if has_label:
             # An item may have the code SUM, if it has all its figures and a name of its own.
             is_itemized = all(self._numbers(row)) and not _ABOUT_ALL.match(description)
@@ -122,7 +126,7 @@ class NonDataRows:
     def _must_be_total(self, row: Row) -> bool:
         """Whether it says Total, and nothing shows it to be an item such as Colgate Total."""
         if code := self._text(row, "code"):
-            return code.lower() != "sum"
+            return code.lower() != "sum" and (is_total(code) or not self._text(row, "ticket"))
         return bool(self._text(row, "description")) and not self._text(row, "ticket")
 
     def _is_label_or_blank(self, row: Row) -> bool:

@@ -112,3 +112,10 @@ def test_a_row_that_heads_an_order_with_the_sum_of_its_lines_is_no_line(export):
     orders = "SKU,Description,Qty,Price|A1,Vase,1,20|,,3,{}|B2,Mug,2,12|C3,Plate,1,7|D4,Cup,1,2"
     assert export(orders.format(31)).sent == (5, 53)
     assert export(orders.format(30)).faults == ["the code is empty"]
+
+
+@pytest.mark.parametrize("name", ["Colgate Total", "Total Gym"])
+def test_a_name_with_total_in_it_is_an_item_on_a_ticket_and_is_never_dropped(export, name):
+    rows = f"Date,{{}},SKU,Qty,Price|{DAY},1,Tea,1,3|{DAY},2,Mug,1,4|{DAY},3,{name},1,6"
+    assert export(rows.format("Ticket")).sent == (3, 13)
+    assert "not the sum" in export(rows.format("Lane")).faults[0]
