@@ -125,6 +125,10 @@ class LineSettings(SourceSettings):
     # The close's figure that a day must agree with; "" turns the check off.
     check_against: str | None = None
 
+    @property
+    def skips_tickets(self) -> bool:
+        return any("skip_ticket" in listed.values() for listed in self.marks.values())
+
     @model_validator(mode="after")
     def _known_columns(self) -> Self:
         for name in self.columns.keys() - LINE_COLUMNS:

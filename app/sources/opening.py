@@ -18,6 +18,7 @@ from app.sources.tables.layout import Reader
 _WALL_CLOCK = Clock()
 # Changing one of these does not change which days a file holds, or whether it can be read.
 _APPLIED_AFTER_READING = {"ignore_codes", "combine_lines", "check_against", "files_add_up"}
+_APPLIED_AFTER_READING |= {"price_is_each", "marks"}
 
 
 def reader_for(kind: DataType, settings: LineSettings | CloseSettings, zone: tzinfo) -> Reader:
@@ -40,8 +41,7 @@ def open_source(
     reader = reader_for(kind, settings, zone)
     query = (settings.query or "").strip()
     if settings.path is not None and not query:
-        indexed_by = settings.model_dump_json(exclude=_APPLIED_AFTER_READING)
-        index_cache = IndexCache(cache, f"{kind} {zone} {indexed_by}")
+        index_cache = IndexCache(cache, f"{kind} {zone} {_indexed_by(settings)}")
         return FolderSource(settings.path, settings, reader, index_cache, clock)
 
     from app.sources.sql.query_source import QuerySource
@@ -60,3 +60,11 @@ def open_source(
 
     odbc = OdbcDatabase(settings.odbc or "", password, zone, clock)
     return QuerySource(odbc, query, reader, clock)
+
+
+def _indexed_by(settings: LineSettings | CloseSettings) -> str:
+    chosen = settings.model_dump_json(exclude=_APPLIED_AFTER_READING)
+    if isinstance(settings, CloseSettings):
+        return chosen
+    # What a value means comes later, but a file must have the columns that the marks need.
+    return f"{chosen} {sorted(settings.marks)} {settings.skips_tickets}"

@@ -184,13 +184,11 @@ class LineHeaders:
 
     def _marks_fault(self, headers: Sequence[str], found: Mapping[str, int]) -> MappingError | None:
         """Without a column that has marks, or the ticket, voids would go as sales."""
-        marks = self.settings.marks
-        for name in marks:
+        for name in self.settings.marks:
             if not columns_named(headers, name):
                 remedy = f"Export it with that column, or correct [{self.kind.section}.marks]."
                 return MappingError(f'has no column "{plain(name)}"', remedy, Setting.COLUMN)
-        skips_tickets = any("skip_ticket" in listed.values() for listed in marks.values())
-        if "ticket" not in found and (skips_tickets or "ticket_discount" in found):
+        if "ticket" not in found and (self.settings.skips_tickets or "ticket_discount" in found):
             what = "has no column that is recognized as the ticket"
             return MappingError(what, self._remedy("ticket"), Setting.COLUMN)
         return None

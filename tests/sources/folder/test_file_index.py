@@ -49,6 +49,31 @@ def test_another_process_reads_only_the_days_file_and_those_that_changed(daily, 
     assert not any(b"SECRET" in path.read_bytes() for path in cache.iterdir())
 
 
+def test_a_mark_is_changed_without_reading_every_file_again(tmp_path, opened):
+    folder, cache = tmp_path / "sales", tmp_path / "cache"
+    for day in (DAY, NEXT):
+        put(folder / f"{day}.csv", f"date,code,quantity,price,Type\n{day},A1,1,2.00,Hold\n")
+
+    def marked(column, mark):
+        return source(folder, cache=cache, marks={column: {"Hold": mark}})
+
+    assert codes(read(marked("Type", "count"))) == ["A1"]
+    opened.clear()
+    assert read(marked("Type", "skip")).left_out == ["A1"]
+    assert opened == [f"{DAY}.csv"]
+    # These need a column that the files lack.
+    assert marked("Type", "skip_ticket").survey().problems
+    assert marked("Status", "skip").survey().problems
+
+
+def test_threads_that_meet_a_new_folder_together_read_each_file_once(daily, opened):
+    exports = source(daily)
+    with ThreadPoolExecutor(3) as pool:
+        surveys = list(pool.map(lambda _: exports.survey(), range(3)))
+    assert [len(survey.days) for survey in surveys] == [200] * 3
+    assert len(opened) == 200
+
+
 def test_what_is_remembered_does_not_outlast_the_settings(tmp_path):
     path, cache = put(tmp_path / "a.csv", f"{HEAD}04/03/2026,A1,1,2\n"), tmp_path / "cache"
     assert read(source(path, cache=cache)) == NoData()
