@@ -51,17 +51,19 @@ class Trial:
 
         There must be a source. `progress` is called on the event loop.
         """
-        # Only setup guesses, so the tray app does not carry this code in memory.
-        from app.sources.suggest.suggester import suggest
-
         sources, zone = self._data.sources, self._data.zone
         loop = asyncio.get_running_loop()
 
         def report(done: int, steps: int, doing: str) -> None:
             loop.call_soon_threadsafe(progress, done, steps, doing)
 
-        reader = SourceReader(next(iter(sources.values())))
-        return await reader.one(lambda _: suggest(self.settings.sources, sources, zone, report))
+        def work(_: object) -> Suggestions:
+            # Imported here: the tray app does not carry it in memory, nor the window wait for it.
+            from app.sources.suggest.suggester import suggest
+
+            return suggest(self.settings.sources, sources, zone, report)
+
+        return await SourceReader(next(iter(sources.values()))).one(work)
 
     async def survey(self, kind: DataType) -> Survey:
         return await self._data.survey(kind)

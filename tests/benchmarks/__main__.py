@@ -3,10 +3,11 @@
 import argparse
 import os
 
-from tests.benchmarks import cases, folders, register_year, trading_queries
+from tests.benchmarks import cases, folders, register_year, trading_queries, window_stalls
 from tests.benchmarks.rig import rig
 
 CASES = cases.CASES | register_year.CASES | folders.CASES | trading_queries.CASES
+CASES |= window_stalls.CASES
 
 options = argparse.ArgumentParser(description=__doc__)
 options.add_argument("cases", nargs="*", metavar="CASE", help=f"some of {', '.join(CASES)}")

@@ -3,11 +3,12 @@
 import asyncio
 import sys
 import time
-from datetime import date
+from datetime import date, timedelta
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QAbstractScrollArea, QApplication, QLineEdit
 
+from app.core.readings import DataType
 from app.system.threads import in_thread
 from app.ui.controller import Controller
 from tests.benchmarks.subject import report, report_peak
@@ -74,6 +75,38 @@ class Puppeteer:
                 for text in ("2", "catchup_77", ""):
                     field.setText(text)
                     await asyncio.sleep(0.5)
+
+    async def do_months(self):
+        window = self.controller.window
+        window.tabs.setCurrentWidget(window.days)
+        for month in range(36):
+            await asyncio.sleep(0.3)
+            window.days.show_day(date.today() - timedelta(30 * month))
+        await self.report_stall()
+
+    async def do_settings(self):
+        self.controller.open_settings()
+        await self.report_stall()
+
+    async def do_change(self):
+        """Takes in the lines with no code, which every day has, and presses Save."""
+        [dialog] = [w for w in QApplication.topLevelWidgets() if hasattr(w, "forecast")]
+        page = dialog.sources[DataType.SALES]
+        dialog.go_to(page)
+        while page.testing:
+            await asyncio.sleep(0.1)
+        page.source.set("no_code", "description")
+        await asyncio.sleep(0.5)
+        dialog.primary.click()
+        await dialog.work
+        assert dialog.forecast.changes.found
+        await self.report_stall()
+
+    async def report_stall(self):
+        """The longest since the last report."""
+        await asyncio.sleep(1)
+        report("stall_ms", self.longest * 1000)
+        self.longest = 0
 
 
 def take_over(watching):
