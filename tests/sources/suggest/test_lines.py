@@ -134,6 +134,8 @@ def with_closes(root, headers, lines, **figures):
             (3, 40),
         ),
         ("SKU,Qty,Price,Unit Discount,Line Total", ["A1,1,25,0,25", "A2,2,25,10,30"], (3, 55)),
+        # A coupon that is taken back, with no quantity column.
+        ("SKU,Gross,Discount,Type", ["A1,10,0,Sale", "A2,5,0,Sale", "C1,0,2,Return"], (1, 17)),
         ("SKU,Price,Variant", ["A1,1,Regular", "A2,2,Regular", "A3,3,Large"], (3, 6)),
     ],
 )

@@ -30,8 +30,11 @@ def ask_about_signs(
 ) -> Iterator[tuple[int, Asked]]:
     """Such a line is a return with a minus too many, or else a coupon that was taken back."""
     table = day.table
+    if "quantity" not in table.at:
+        # Only a mark can have made the quantity negative, and that settles it.
+        return
     rows = [n for n, value in amounts.values.items() if day.lines[n].quantity < 0 < value]
-    listed = marks.columns.get(table.at.get("quantity", -1))
+    listed = marks.columns.get(table.at["quantity"])
     if not rows or (listed and listed.covers_negatives):
         return
     asked = _sign_question(table)
