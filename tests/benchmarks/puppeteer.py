@@ -93,8 +93,7 @@ class Puppeteer:
         [dialog] = [w for w in QApplication.topLevelWidgets() if hasattr(w, "forecast")]
         page = dialog.sources[DataType.SALES]
         dialog.go_to(page)
-        while page.testing:
-            await asyncio.sleep(0.1)
+        await page.testing
         page.source.set("no_code", "description")
         await asyncio.sleep(0.5)
         dialog.primary.click()
