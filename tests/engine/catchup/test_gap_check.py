@@ -13,17 +13,17 @@ ASKED = {SALES: span(10, 2), BUYS: span(10, 2)}
 
 
 async def test_one_start_fills_the_last_closes_and_one_answer_fills_the_rest(shop):
-    shop.stock(days=120, repeats=True)
+    shop.stock(days=60, repeats=True)
     hole = span(42, 40)
-    shop.store.seed(shop.server.db, [day for day in span(120, 11) if day not in hole])
+    shop.store.seed(shop.server.db, [day for day in span(60, 11) if day not in hole])
     await shop.start()
     await shop.checked()
     assert [sorted(shop.uploads(kind)) for kind in TYPES] == [[], [], span(10, 1)]
     [gap] = shop.attention()
     assert all({*hole, *span(10, 1)} <= {*gap.days_by_type[kind]} for kind in (SALES, BUYS))
     shop.service.act(gap, Action.SEND_UNPROVED)
-    await shop.until(lambda: not shop.differences())
-    assert shop.attention() == []
+    await shop.until(lambda: not shop.service.overview().unfinished, step=0.1)
+    assert (shop.differences(), shop.attention()) == ([], [])
 
 
 async def test_a_second_start_sends_nothing_again(shop):
