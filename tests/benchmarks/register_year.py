@@ -25,7 +25,8 @@ def register_year(rig):
     for name, set_up in (("after setup", True), ("in a new home", False)):
         env = rig.home(folder, **store.settings(folder))
         if set_up:
-            rig.command(env, "suggest")
+            # It reads every file, as the wizard does. `suggest` reads only the newest.
+            rig.command(env, "resync", days[-1], days[-1], "--dry-run")
         rig.reset(DELAY)
         run = rig.by_message(env, days)
         assert Decimal(rig.get("totals")["sales"]["price"]) == worth
