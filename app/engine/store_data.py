@@ -22,6 +22,7 @@ from app.sources.opening import open_source
 from app.sources.source import Source
 from app.system.config import zone_of
 from app.system.keys import Key, Keys
+from app.system.threads import COMPUTING
 
 # Seconds after which a survey no longer waits for the one before it, which may hang.
 LONGEST_WAIT_FOR_A_TURN = 10.0
@@ -83,7 +84,8 @@ class StoreData:
 
         def prepared(day: date, reading: Reading) -> tuple[date, Upload | Outcome]:
             settings = self.settings.sources[kind]
-            return day, prepare(kind, day, reading, settings, options(day), checks.get(day))
+            with COMPUTING:
+                return day, prepare(kind, day, reading, settings, options(day), checks.get(day))
 
         def read(source: Source) -> Iterator[tuple[date, Upload | Outcome]]:
             # Unlike a generator's loop, starmap keeps no day's lines while it waits.

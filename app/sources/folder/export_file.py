@@ -20,6 +20,7 @@ from app.sources.tables.dates import ambiguous_date_order, swapped
 from app.sources.tables.layout import Part, Reader, Rows
 from app.sources.tables.sample import sample_of
 from app.sources.tables.table import Table, has_text
+from app.system.threads import COMPUTING
 
 
 class ExportFile:
@@ -96,17 +97,17 @@ class ExportFile:
                 # People count a file's rows from 1. A keyed sheet's row 0 is not in the file.
                 first = int(not sheet.keyed)
                 numbered = zip(undated, sheet.pick(undated), strict=True)
-                parts += table.layout.read(
-                    Rows(
-                        self._place(table),
-                        table.rows_of(day, later),
-                        [first + n for n in dated],
-                        [(first + n, row) for n, row in numbered],
-                        table.first_rows,
-                        sheet.delimiter,
-                        self.file.name,
-                    )
+                rows = Rows(
+                    self._place(table),
+                    table.rows_of(day, later),
+                    [first + n for n in dated],
+                    [(first + n, row) for n, row in numbered],
+                    table.first_rows,
+                    sheet.delimiter,
+                    self.file.name,
                 )
+                with COMPUTING:
+                    parts += table.layout.read(rows)
         if self._notes and parts and not isinstance(parts[0], Conflict):
             parts[0] = replace(parts[0], notes=[*parts[0].notes, *self._notes])
         return parts
