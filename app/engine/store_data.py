@@ -18,11 +18,11 @@ from app.core.settings import LineSettings, Settings
 from app.engine.close_checks import CloseChecks
 from app.engine.source_reader import SourceReader
 from app.sources.closes.absent import RECENT_CLOSES, absent_figures
+from app.sources.computing import COMPUTING
 from app.sources.opening import open_source
 from app.sources.source import Source
 from app.system.config import zone_of
 from app.system.keys import Key, Keys
-from app.system.threads import COMPUTING
 
 # Seconds after which a survey no longer waits for the one before it, which may hang.
 LONGEST_WAIT_FOR_A_TURN = 10.0

@@ -11,11 +11,6 @@ from typing import TypeVar
 
 _T = TypeVar("_T")
 
-# Threads that compute at once are no faster, and the loop waits for each of them in turn: without
-# this, a year's upload is slower and stalls the window. Hold it only over work that does no I/O,
-# so that a source that hangs stops no other.
-COMPUTING = threading.Lock()
-
 
 async def stream(produce: Callable[[], Iterable[_T]], ahead: int = 4) -> AsyncGenerator[_T, None]:
     """Iterate in a thread that stays a few items ahead, and stops when the generator is closed."""

@@ -8,6 +8,7 @@ from datetime import date
 from app.core.readings import Conflict, Sample
 from app.core.settings import SourceSettings
 from app.core.text import plain
+from app.sources.computing import COMPUTING
 from app.sources.errors import MappingError, NoTableError, OtherTableError, ReadError
 from app.sources.folder import file_names, other_sheets
 from app.sources.folder.day_from_name import check_no_other_day
@@ -20,7 +21,6 @@ from app.sources.tables.dates import ambiguous_date_order, swapped
 from app.sources.tables.layout import Part, Reader, Rows
 from app.sources.tables.sample import sample_of
 from app.sources.tables.table import Table, has_text
-from app.system.threads import COMPUTING
 
 
 class ExportFile:
