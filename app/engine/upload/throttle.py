@@ -11,6 +11,10 @@ from app.core.errors import TransientError
 
 _T = TypeVar("_T")
 
+# Seconds in which a waiting POST gets under way, before the last one's result is recorded.
+# Otherwise the connection stands idle meanwhile, and a year's upload takes longer.
+NEXT_POST_FIRST = 0.004
+
 
 class Throttle:
     def __init__(self, clock: Clock, rng: random.Random) -> None:
@@ -52,6 +56,8 @@ class Throttle:
             self._in_flight -= 1
             self._freed.set()
         self._limit.accepted()
+        if self._turn.locked():
+            await asyncio.sleep(NEXT_POST_FIRST)
         return result
 
     async def _wait_for_room(self) -> None:
