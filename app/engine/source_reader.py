@@ -9,6 +9,7 @@ from collections.abc import AsyncGenerator, Callable, Iterable
 from typing import TypeVar
 
 from app.core.errors import Cause, Problem, SourceError
+from app.engine.turns import in_turns
 from app.sources.source import Source
 from app.system.threads import stream
 
@@ -50,7 +51,7 @@ class SourceReader:
 
         def start() -> Iterable[_T]:
             thread.append(threading.current_thread())
-            return produce(self._source)
+            return in_turns(produce(self._source))
 
         self._readers += 1
         try:

@@ -18,7 +18,6 @@ from app.core.settings import LineSettings, Settings
 from app.engine.close_checks import CloseChecks
 from app.engine.source_reader import SourceReader
 from app.sources.closes.absent import RECENT_CLOSES, absent_figures
-from app.sources.computing import COMPUTING
 from app.sources.opening import open_source
 from app.sources.source import Source
 from app.system.config import zone_of
@@ -84,8 +83,7 @@ class StoreData:
 
         def prepared(day: date, reading: Reading) -> tuple[date, Upload | Outcome]:
             settings = self.settings.sources[kind]
-            with COMPUTING:
-                return day, prepare(kind, day, reading, settings, options(day), checks.get(day))
+            return day, prepare(kind, day, reading, settings, options(day), checks.get(day))
 
         def read(source: Source) -> Iterator[tuple[date, Upload | Outcome]]:
             # Unlike a generator's loop, starmap keeps no day's lines while it waits.

@@ -8,7 +8,6 @@ from datetime import date
 from app.core.readings import Conflict, Sample
 from app.core.settings import SourceSettings
 from app.core.text import plain
-from app.sources.computing import COMPUTING
 from app.sources.errors import MappingError, NoTableError, OtherTableError, ReadError
 from app.sources.folder import file_names, other_sheets
 from app.sources.folder.day_from_name import check_no_other_day
@@ -106,8 +105,7 @@ class ExportFile:
                     sheet.delimiter,
                     self.file.name,
                 )
-                with COMPUTING:
-                    parts += table.layout.read(rows)
+                parts += table.layout.read(rows)
         if self._notes and parts and not isinstance(parts[0], Conflict):
             parts[0] = replace(parts[0], notes=[*parts[0].notes, *self._notes])
         return parts
