@@ -1,3 +1,3 @@
 """POS Catchup sends a store's missing days to BuyerKiosk."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
