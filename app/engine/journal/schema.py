@@ -69,6 +69,8 @@ MIGRATIONS = [
     """,
     # Format 1 could send a day before all files were read, and kept its job open as "provisional"
     # for a second look. That is now a correction (2): it goes again only if the day has changed.
+    # Its checks did not count this app's own rows, so they can prove nothing, and only the days
+    # that they put in doubt are kept.
     # A person's close that was held for confirmation becomes a replacement (3), and so still is.
     """
     ALTER TABLE facts RENAME TO saved_values;
