@@ -7,7 +7,7 @@ what a person is asked, and never what is sent unasked.
 from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 from datetime import date, time, timedelta
-from itertools import pairwise
+from itertools import combinations, pairwise
 from math import sqrt
 from statistics import median
 
@@ -126,10 +126,20 @@ def short_days(
         short = sum(expected.values()) - span.gained
         slack = fit.slack_over(max(len(expected), 1))
         early, spare = spare if fit.rows_come_early else 0, 0
+        # Rows of an earlier gap may have been back-filled in this span, and stand in for its own.
+        gaps = [earlier for earlier in shortfalls if earlier.short > earlier.slack]
         if short > 0:
-            shortfalls.append(_Shortfall(expected, max(short - early, 0), slack))
+            short = max(short - early, 0)
+            shortfalls.append(_Shortfall(expected, short, slack, gaps if short > slack else []))
         elif -short > slack and uncounted.isdisjoint(span.days):
-            spare = _make_up(shortfalls, -short, sent)
+            # Days that a person sent from here account for extra rows first.
+            extra = _make_up([s for s in shortfalls if not sent.isdisjoint(s.expected)], -short)
+            if extra <= slack or _is_back_fill(shortfalls, extra, slack):
+                continue
+            if extra > sum(gap.short for gap in gaps):
+                spare = _make_up(shortfalls, extra)
+            else:
+                shortfalls.append(_Shortfall(expected, -extra, slack, gaps))
     return {day for shortfall in shortfalls for day in shortfall.days(doubted)}
 
 
@@ -138,24 +148,43 @@ class _Shortfall:
     expected: Mapping[date, float]
     short: float
     slack: float
+    # Earlier gaps whose rows may be among this span's. It may be short by that much more.
+    hidden_by: Sequence["_Shortfall"] = ()
 
     def days(self, doubted: Set[date]) -> list[date]:
         """A day is cleared if over half of its rows must have arrived."""
+        short = self.short + sum(gap.short for gap in self.hidden_by)
         return [
             day
             for day, rows in self.expected.items()
-            if self.short >= rows / 2 and (self.short > self.slack or day in doubted)
+            if short >= rows / 2 and (short > self.slack or day in doubted)
         ]
 
 
-def _make_up(shortfalls: Sequence[_Shortfall], extra: float, sent: Set[date]) -> float:
-    """Extra rows are days that a person sent from here, or else a back-fill of the latest gap.
+def _is_back_fill(shortfalls: Sequence[_Shortfall], extra: float, slack: float) -> bool:
+    """Whether the extra rows are just those that some gaps in a row lack. If so, it ends them.
 
-    Returns those that are left over.
+    A back-fill brings whole days, so extra rows that match no gap do not tell which one is filled.
     """
-    latest_first = shortfalls[::-1]
-    for shortfall in sorted(latest_first, key=lambda one: sent.isdisjoint(one.expected)):
-        filled = min(extra, shortfall.short)
+    gaps = [shortfall for shortfall in shortfalls if shortfall.short > 0]
+    runs = [gaps[first:after] for first, after in combinations(range(len(gaps) + 1), 2)]
+
+    def difference(run: Sequence[_Shortfall]) -> float:
+        return abs(sum(gap.short for gap in run) - extra)
+
+    # Of runs that match equally well, the latest.
+    best = min(reversed(runs), key=difference, default=None)
+    if best is None or difference(best) > slack + max(gap.slack for gap in best):
+        return False
+    for gap in best:
+        gap.short = 0
+    return True
+
+
+def _make_up(shortfalls: Sequence[_Shortfall], extra: float) -> float:
+    """Puts extra rows toward the shortfalls, the latest first. Returns those that are left over."""
+    for shortfall in reversed(shortfalls):
+        filled = min(extra, max(shortfall.short, 0))
         shortfall.short -= filled
         extra -= filled
     return extra

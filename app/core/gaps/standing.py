@@ -1,7 +1,7 @@
 """Where each day stands on the server: the proof first, and then the estimates."""
 
 from collections.abc import Mapping, Sequence, Set
-from datetime import date, time
+from datetime import date, time, timedelta
 from statistics import median_low
 
 from app.core.gaps.evidence import LOOKBACK, Evidence, Standing
@@ -15,6 +15,7 @@ _Estimates = dict[date, Standing | None]
 _SALES, _CLOSE = DataType.SALES, DataType.DAILY_CLOSE
 # Before any growth has been seen, the other program's rows may differ from ours by this share.
 _UNKNOWN_FIT = 0.1
+_REJUDGED_FOR = timedelta(days=14)
 
 
 def judge(evidence: Mapping[DataType, Evidence]) -> dict[DataType, Standings]:
@@ -56,6 +57,7 @@ def _standings(
         found |= _unwatched_lines(evidence, expected, lacking_closes)
         doubted = lacked | {day for day, lacking in lacking_closes.items() if lacking}
         found |= _lines(evidence, expected, trading, doubted)
+    found |= dict.fromkeys(_settled_doubts(evidence) & expected, Standing.MAYBE)
     found |= {day: Standing.MISSING if day <= late else None for day in proved}
 
     merged = {
@@ -64,6 +66,18 @@ def _standings(
     }
     first = evidence.today - LOOKBACK
     return {day: standing for day, standing in merged.items() if standing and day >= first}
+
+
+def _settled_doubts(evidence: Evidence) -> Set[date]:
+    """Days that were in doubt for two weeks, and now stay so.
+
+    Old checks are dropped one by one. Judged again without the checks that cast doubt on it, such
+    a day could look whole.
+    """
+    if evidence.has_first_check:
+        return set()
+    last = evidence.today - _REJUDGED_FOR
+    return {d for d, was in evidence.before.items() if was is Standing.MAYBE and d < last}
 
 
 def _closes(evidence: Evidence, expected: Set[date], trading: Set[date]) -> _Estimates:

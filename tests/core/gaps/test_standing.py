@@ -117,6 +117,17 @@ def test_a_back_fill_ends_the_question():
     assert watch.standing(MAYBE) == []
 
 
+def test_a_back_fill_does_not_hide_a_day_that_was_missed_meanwhile():
+    watch = working("at night")
+    watch.check(1, 14, 1050)
+    watch.check(4, 14, 1100)
+    assert watch.standing(MAYBE) == [1, 2, 3]
+    # Two of those days are back-filled, and one of the next two is missed.
+    for n in range(6, 60):
+        watch.check(n, 14, 950 + 50 * n)
+        assert watch.standing(MAYBE) == [1, 2, 3, 4, 5]
+
+
 def test_a_question_outlasts_the_checks_that_raised_it():
     watch = working("at night")
     watch.check(1, 14, 1050)
