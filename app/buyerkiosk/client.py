@@ -112,7 +112,7 @@ class Client:
         except network.CALL_ERRORS as error:
             problem = network.diagnose(error, "BuyerKiosk", self._base_url)
             unsent = isinstance(error, httpx.ConnectError | httpx.ProxyError)
-            raise TransientError(problem, in_doubt=not unsent) from None
+            raise TransientError(problem, may_have_arrived=not unsent) from None
         content = php.without_notices(content)
         if not response.is_success:
             raise self._refusal(response, content)
@@ -155,9 +155,9 @@ class Client:
         if status == 407:
             title = "The network's proxy asks for a password."
             remedy = "Ask whoever runs the network to let BuyerKiosk through."
-            return TransientError(Problem(Cause.NETWORK, title, remedy), in_doubt=False)
+            return TransientError(Problem(Cause.NETWORK, title, remedy), may_have_arrived=False)
         if status < 400 or status == 511:
-            return TransientError(_intercepted("A redirect came"), in_doubt=False)
+            return TransientError(_intercepted("A redirect came"), may_have_arrived=False)
         if status in (408, 429) or status >= 500:
             busy = status in (429, 503)
             title = f"BuyerKiosk {'is busy' if busy else 'has a fault'} ({status})."
@@ -165,7 +165,7 @@ class Client:
                 Problem(Cause.SERVER, title, _AGAIN),
                 retry_after=_retry_after(response.headers),
                 busy=busy,
-                in_doubt=status >= 500,
+                may_have_arrived=status >= 500,
             )
         try:
             reason = f": {self._quote(replies.ErrorReply.model_validate_json(content).error)}"

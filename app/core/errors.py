@@ -126,15 +126,20 @@ class SourceError(AppError):
 
 class ServerError(AppError):
     # Whether the server may have stored the upload all the same.
-    in_doubt = False
+    may_have_arrived = False
 
 
 class TransientError(ServerError):
     def __init__(
-        self, problem: Problem, *, retry_after: float = 0, busy: bool = False, in_doubt: bool = True
+        self,
+        problem: Problem,
+        *,
+        retry_after: float = 0,
+        busy: bool = False,
+        may_have_arrived: bool = True,
     ) -> None:
         super().__init__(problem)
-        self.in_doubt = in_doubt
+        self.may_have_arrived = may_have_arrived
         self.retry_after = retry_after
         self.busy = busy
 

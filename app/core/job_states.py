@@ -15,7 +15,7 @@
 - A job is worked on when `due` has come. With no `due`, it rests.
 - `revision` rises when a job is told to do something else. An outcome that was worked out for an
   older revision is dropped, and the job goes again.
-- Only a person's cancelling ends unfinished work.
+- Only a person's canceling ends unfinished work.
 
 A function that does not apply to a job's state returns the job unchanged.
 """

@@ -225,7 +225,7 @@ def _close(day: date, close: Close, options: DayOptions) -> Upload | Outcome:
     # that went under the source's name, and has since been renamed, is still there.
     kept = {
         *close.fields,
-        *(name for ours, name in close.recognised.items() if ours in close.fields),
+        *(name for ours, name in close.recognized.items() if ours in close.fields),
     }
     gone = sorted(filter(_SERVER_STYLE.fullmatch, {*options.sent.names} - kept))
     replaces = options.replaces_unconfirmed and not options.sent.names

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from app.core.errors import Problem
 from app.core.questions import Question
 
-# Tills write 1899-12-30 or 1900-01-01 where they mean "no date".
+# Registers write 1899-12-30 or 1900-01-01 where they mean "no date".
 FIRST_REAL_DAY = date(1990, 1, 1)
 
 KNOWN_CLOSE_FIELDS = (
@@ -119,7 +119,7 @@ class Close:
 
     fields: Mapping[str, Decimal]
     # Sent name -> the source's own name, for each field that is known or renamed.
-    recognised: Mapping[str, str]
+    recognized: Mapping[str, str]
     file: str = ""
     notes: Sequence[str] = ()
     # Every figure, sent or not, under each name by which a setting may call it. For comparing

@@ -102,7 +102,7 @@ class SourceSettings(_Table):
     odbc: Annotated[str, AfterValidator(_no_password)] | None = None
     query: str | None = None
     date_order: Annotated[Literal["mdy", "dmy"], _ANY_CASE] = "mdy"
-    # The app's name -> the source's name; "" leaves a recognised column out.
+    # The app's name -> the source's name; "" leaves a recognized column out.
     columns: dict[str, str] = Field(default_factory=dict)
 
     @model_validator(mode="after")

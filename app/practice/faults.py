@@ -108,7 +108,7 @@ class Gate:
 
 
 def _wake(future: Future[None]) -> None:
-    # Its waiter may have been cancelled.
+    # Its waiter may have been canceled.
     with suppress(InvalidStateError):
         future.set_result(None)
 

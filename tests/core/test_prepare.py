@@ -26,9 +26,9 @@ def lines(*items, bad=(), kind=DataType.SALES, **options):
     return prepare(kind, DAY, Lines(items, bad), LineSettings(path="."), given_that(**options))
 
 
-def close(recognised=("cashActual",), **fields):
+def close(recognized=("cashActual",), **fields):
     options = {name: fields.pop(name) for name in ("sent_before", "approved") if name in fields}
-    names = recognised if isinstance(recognised, dict) else {name: name for name in recognised}
+    names = recognized if isinstance(recognized, dict) else {name: name for name in recognized}
     reading = Close({name: Decimal(value) for name, value in fields.items()}, names)
     return prepare(
         DataType.DAILY_CLOSE, DAY, reading, CloseSettings(path="."), given_that(**options)

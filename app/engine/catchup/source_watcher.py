@@ -92,7 +92,7 @@ class SourceWatcher:
             elif _is_worth_a_new_try(jobs[day], outcome):
                 changed.add(jobs[day].id)
         self._stamps = stamps
-        # A person may have cancelled one during the read.
+        # A person may have canceled one during the read.
         if changed and (changed := changed & {job.id for job in self._watched().values()}):
             self._jobs.requeue(changed)
 

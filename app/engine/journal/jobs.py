@@ -80,7 +80,7 @@ class Jobs:
         return self._days(kind, UNFINISHED)
 
     def days_in_progress(self, kind: DataType) -> set[date]:
-        """Days that an automatic request must leave alone: unfinished, or cancelled by a person."""
+        """Days that an automatic request must leave alone: unfinished, or canceled by a person."""
         return self._days(kind, {*UNFINISHED, State.CANCELLED})
 
     def _days(self, kind: DataType, states: Iterable[State]) -> set[date]:
@@ -88,7 +88,7 @@ class Jobs:
         return set(self._file.read(query, [kind], date.fromisoformat))
 
     def is_unchanged(self, job: Job) -> bool:
-        """Whether nobody has cancelled or changed the job since it was taken up."""
+        """Whether nobody has canceled or changed the job since it was taken up."""
         revision = self._file.value("SELECT revision FROM jobs WHERE id = ?", [job.id])
         return bool(revision == job.revision)
 

@@ -13,7 +13,7 @@ _T = TypeVar("_T")
 
 
 class JobChangedError(Exception):
-    """A person cancelled or changed a job. What still stands stays due, and is taken up anew."""
+    """A person canceled or changed a job. What still stands stays due, and is taken up anew."""
 
 
 @dataclass
@@ -40,7 +40,7 @@ class Posting:
             try:
                 return await call()
             except ServerError as error:
-                may_be_stored = error.in_doubt
+                may_be_stored = error.may_have_arrived
                 raise
             finally:
                 for day in self.days:

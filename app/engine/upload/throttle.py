@@ -70,6 +70,6 @@ class Throttle:
         left = min(until - self._clock.now(), error.retry_after)
         if left > LONGEST_QUICK_WAIT:
             self._retry_after = self._clock.now() + left, error
-            raise TransientError(error.problem, retry_after=left, in_doubt=False)
+            raise TransientError(error.problem, retry_after=left, may_have_arrived=False)
         self._retry_after = None
         await self._clock.sleep(max(left, 0))

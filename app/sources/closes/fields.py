@@ -20,7 +20,7 @@ class Field:
     name: str
     columns: list[int]
     # False if it goes only because the source spells it in the server's style.
-    recognised: bool
+    recognized: bool
 
 
 class FieldChoice:
@@ -50,7 +50,7 @@ class FieldChoice:
 
     def fields(self, index: NameIndex, date_columns: list[int]) -> list[Field]:
         found = [
-            Field(ours, columns, recognised=True)
+            Field(ours, columns, recognized=True)
             for ours, theirs in self.renamed.items()
             if (columns := index.find(theirs))
         ]
@@ -66,7 +66,7 @@ class FieldChoice:
             ):
                 unnamed[ours].append(column)
         for ours, columns in unnamed.items():
-            found.append(Field(ours, columns, recognised=header_key(ours) in self.known))
+            found.append(Field(ours, columns, recognized=header_key(ours) in self.known))
         return found
 
     def _own_name(self, name: FigureName) -> str | None:

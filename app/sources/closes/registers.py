@@ -87,7 +87,7 @@ def _without_other_reports(closes: list[RegisterClose]) -> list[RegisterClose]:
     if not real:
         return [close for close in closes if close.figures] or closes[:1]
     names = {name for close in real for name in close.figures}
-    return [close for close in closes if close.recognised or not names.isdisjoint(close.figures)]
+    return [close for close in closes if close.recognized or not names.isdisjoint(close.figures)]
 
 
 def _relation(first: RegisterClose, second: RegisterClose) -> _Relation:
@@ -181,10 +181,10 @@ def _sum(closes: Sequence[Close]) -> Close:
         notes.append(f"Added up {len(closes)} closes, from {files}.")
         if left_out := sorted({name for close in closes for name in close.fields} - fields.keys()):
             notes.append(f"Left out, since a sum would mean nothing: {some(left_out)}.")
-    recognised = {ours: theirs for close in closes for ours, theirs in close.recognised.items()}
+    recognized = {ours: theirs for close in closes for ours, theirs in close.recognized.items()}
     problem = next((close.problem for close in closes if close.problem), None)
     return Close(
-        fields, recognised, first.file, list(dict.fromkeys(notes)), figures, problem, first.place
+        fields, recognized, first.file, list(dict.fromkeys(notes)), figures, problem, first.place
     )
 
 

@@ -52,7 +52,7 @@ class SentFields:
         """`values` are the row's cells as numbers."""
         given = {n: value for n in field.columns if (value := values[n]) is not None}
         if len(set(given.values())) > 1:
-            if field.recognised:
+            if field.recognized:
                 names = some([str(self._index.names[n]) for n in given])
                 self._hold(f"{field.name} could be any of {names}", CHOOSE_IT, Setting.COLUMN)
             else:
@@ -61,14 +61,14 @@ class SentFields:
             column, value = given.popitem()
             cell = cell_of(row, column)
             if isinstance(value, Decimal):
-                if field.recognised or abs(value) < _TOO_LARGE_FOR_TRADE:
+                if field.recognized or abs(value) < _TOO_LARGE_FOR_TRADE:
                     self.values[field.name] = value
-            elif field.recognised and SEVERAL in text(cell):
+            elif field.recognized and SEVERAL in text(cell):
                 why = f"{plain(self._index.shown[column], 60)} has more than one value on its line"
                 self._hold(why, CHOOSE_IT, Setting.COLUMN)
             elif self._is_meant_as_number(field, cell):
                 self._hold(f"{plain(self._index.shown[column], 60)} {value.why}", "Correct it.")
-            elif field.recognised or _NO_VALUE.fullmatch(text(cell)):
+            elif field.recognized or _NO_VALUE.fullmatch(text(cell)):
                 self._not_numbers.append(field.name)
             else:
                 # What stands before free text may be a person's name, so it is only counted.
@@ -90,7 +90,7 @@ class SentFields:
             self._hold(why, remedy, Setting.COLUMN)
 
     def _is_meant_as_number(self, field: Field, cell: Any) -> bool:
-        if cell is UNSAVED or field.recognised:
+        if cell is UNSAVED or field.recognized:
             return cell is UNSAVED or bool(re.search(r"\d", text(cell)))
         # closeTime and storeAddress are in the server's style too, and are simply text.
         if _NAMES_TEXT.search(labels.words(field.name)) or labels.names_origin(field.name):

@@ -38,12 +38,12 @@ class CloseLayout:
         dates = self._date_columns()
         self.date = dates[0] if len(dates) == 1 else None
         self._fields = reader.choice.fields(index, dates)
-        recognised = [field for field in self._fields if field.recognised]
-        self._sources = {field.name: self.headers[field.columns[0]] for field in recognised}
+        recognized = [field for field in self._fields if field.recognized]
+        self._sources = {field.name: self.headers[field.columns[0]] for field in recognized}
         dated = {} if self.date is None else {"closingDate": self.headers[self.date]}
         self.mapping: Mapping[str, str] = dated | self._sources
 
-        self._named = {column for field in recognised for column in field.columns}
+        self._named = {column for field in recognized for column in field.columns}
         self._data = [
             n for n, name in enumerate(names) if n not in dates and header_key(name.label)
         ]

@@ -47,15 +47,15 @@ class FileIndex:
             if not (entry := self._loaded().get(file.name)):
                 return None
             checksum, now = entry.checksum, self._clock.now()
-            in_doubt = (
+            may_have_arrived = (
                 checksum and checksum.unconfirmed and (thorough or checksum.full_check_is_due(now))
             )
-            if entry.stamp == file.stamp and not in_doubt:
+            if entry.stamp == file.stamp and not may_have_arrived:
                 return IndexedFile(file, entry)
             try:
                 # The listing may be older than the entry.
                 file = file.as_it_is_now()
-                if entry.stamp == file.stamp and not in_doubt:
+                if entry.stamp == file.stamp and not may_have_arrived:
                     return IndexedFile(file, entry)
                 grown = self._with_appended_rows(entry, file, thorough=thorough)
             except OSError:

@@ -73,8 +73,12 @@ class FolderScan:
     def is_final(self, listing: Listing) -> bool:
         """Whether another scan of the same listing would be sure to find the same."""
         checksums = (entry.checksum for _, entry in self.files.values())
-        in_doubt = self._unread or self._growing or any(c and c.unconfirmed for c in checksums)
-        return not in_doubt and all(self.files[file.name].file == file for file in listing.files)
+        may_have_arrived = (
+            self._unread or self._growing or any(c and c.unconfirmed for c in checksums)
+        )
+        return not may_have_arrived and all(
+            self.files[file.name].file == file for file in listing.files
+        )
 
     def files_of(self, day: date) -> list[IndexedFile]:
         return [self.files[name] for name in self._files_by_day.get(day, ())]

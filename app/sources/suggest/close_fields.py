@@ -78,7 +78,7 @@ def propose_close_fields(
     draft: Draft[CloseSettings], closes: Mapping[date, Close], sales: Mapping[date, Totals]
 ) -> None:
     figures = figures_by_name(closes)
-    taken = {ours: theirs for close in closes.values() for ours, theirs in close.recognised.items()}
+    taken = {ours: theirs for close in closes.values() for ours, theirs in close.recognized.items()}
     found = {}
     for field, (_, unwanted, *patterns) in _FIELDS.items():
         names = [name for name in figures if not re.search(unwanted, labels.words(name))]

@@ -47,7 +47,7 @@ def figures_by_name(closes: Mapping[date, Close]) -> dict[str, dict[date, float]
     for day, close in closes.items():
         for name, value in close.figures.items():
             # A renamed figure is there under the server's name too.
-            if close.recognised.get(name, name) == name:
+            if close.recognized.get(name, name) == name:
                 found[name][day] = float(value)
     in_sections = {name.rpartition(" / ")[2] for name in found if " / " in name}
     return {

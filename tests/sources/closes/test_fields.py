@@ -27,7 +27,7 @@ def test_only_renamed_known_and_server_style_names_are_sent(given):
         "cashVariance": D("-1.5"),
         "pinDebitSales": 7,
     }
-    assert close.recognised["cashVariance"] == "Drawer"
+    assert close.recognized["cashVariance"] == "Drawer"
     assert close.notes == ["Left out, not being numbers: cashActual."]
 
 
