@@ -24,7 +24,7 @@ log = logging.getLogger(__name__)
 
 def main(argv: Sequence[str] | None = None) -> int:
     # While a thread reads a source, the loop waits this long after each of its many system calls.
-    sys.setswitchinterval(0.0002)
+    sys.setswitchinterval(0.00005)
     # Reading makes many short-lived tuples and no cycles. At the usual 700, looking for cycles
     # takes a sixth of the time.
     gc.set_threshold(20_000)

@@ -97,12 +97,12 @@ class CloseChecks:
                         yield day, result.totals
 
         with contextlib.suppress(SourceError):
-            found = await self.lines.one(lambda source: dict(totals(source))) if closes else {}
+            found = await self.lines.by_day(totals) if closes else {}
             return {day: (found[day], closes[day]) for day in found}
         return {}
 
     async def _read_closes(self, days: Collection[date]) -> dict[date, Reading]:
         try:
-            return await self.closes.one(lambda source: dict(source.read(days))) if days else {}
+            return await self.closes.by_day(lambda source: source.read(days)) if days else {}
         except SourceError as error:
             return dict.fromkeys(days, Unreadable(error.problem))

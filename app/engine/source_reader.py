@@ -3,9 +3,11 @@
 import asyncio
 import contextlib
 import logging
+import sys
 import threading
 import traceback
 from collections.abc import AsyncGenerator, Callable, Iterable
+from datetime import date
 from typing import TypeVar
 
 from app.core.errors import Cause, Problem, SourceError
@@ -41,7 +43,9 @@ class SourceReader:
         self._hung: list[threading.Thread] = []
         self._next_try = 0.0
 
-    async def each(self, produce: Callable[[Source], Iterable[_T]]) -> AsyncGenerator[_T, None]:
+    async def each(
+        self, produce: Callable[[Source], Iterable[_T]], ahead: int = 2
+    ) -> AsyncGenerator[_T, None]:
         """Iterates in a thread, a little ahead of the caller."""
         loop = asyncio.get_running_loop()
         self._refuse_while_hung(loop.time())
@@ -55,7 +59,7 @@ class SourceReader:
 
         self._readers += 1
         try:
-            async with contextlib.aclosing(stream(start, ahead=2)) as items:
+            async with contextlib.aclosing(stream(start, ahead)) as items:
                 while found := await self._next(items):
                     # It answers again, whatever became of the threads that hung.
                     self._hung.clear()
@@ -72,6 +76,13 @@ class SourceReader:
     async def one(self, work: Callable[[Source], _T]) -> _T:
         async with contextlib.aclosing(self.each(lambda source: [work(source)])) as results:
             return await anext(results)
+
+    async def by_day(
+        self, produce: Callable[[Source], Iterable[tuple[date, _T]]]
+    ) -> dict[date, _T]:
+        """All of the results at once. Other readers still get their turns between the days."""
+        async with contextlib.aclosing(self.each(produce, ahead=sys.maxsize)) as results:
+            return {day: result async for day, result in results}
 
     def _refuse_while_hung(self, now: float) -> None:
         self._hung = [thread for thread in self._hung if thread.is_alive()]
