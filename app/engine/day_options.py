@@ -1,5 +1,7 @@
 """What the journal has to say about days that are about to be prepared."""
 
+import asyncio
+from collections import ChainMap
 from collections.abc import Callable, Collection, Mapping
 from datetime import date
 
@@ -15,8 +17,21 @@ from app.engine.journal.saved_values import Saved
 # The mappings of a close under which a person has agreed to replace another program's rows.
 CONFIRMED_MAPPINGS = Saved[frozenset[str]]("confirmed_mappings", frozenset[str], frozenset())
 
+_DAYS_AT_A_TIME = 50
+
 # It reads nothing from the journal, and so may be called in a reader's thread.
 OptionsOfDay = Callable[[date], DayOptions]
+
+
+async def sent_days(
+    journal: Journal, kind: DataType, days: Collection[date]
+) -> Mapping[date, SentDay]:
+    """A part at a time, since a whole year at once would stall the window."""
+    ordered, parts = sorted(days), []
+    for first in range(0, len(ordered), _DAYS_AT_A_TIME):
+        parts.append(journal.sent_days.known(kind, ordered[first : first + _DAYS_AT_A_TIME]))
+        await asyncio.sleep(0.001)
+    return ChainMap(*parts)  # type: ignore[arg-type]  # Nothing is written to it.
 
 
 def for_jobs(
@@ -41,7 +56,7 @@ def for_jobs(
     return options
 
 
-def for_preview(
+async def for_preview(
     kind: DataType,
     days: Collection[date],
     journal: Journal | None,
@@ -50,7 +65,7 @@ def for_preview(
     send_valid: bool,
 ) -> OptionsOfDay:
     """As if a person had asked for the days."""
-    sent = journal.sent_days.known(kind, days) if journal else {}
+    sent = await sent_days(journal, kind, days) if journal else {}
     return lambda day: DayOptions(
         sent.get(day, SentDay()), send_valid, by_person=True, still_open=day >= today
     )

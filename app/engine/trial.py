@@ -94,7 +94,7 @@ class Trial:
     ) -> AsyncGenerator[tuple[date, DataType, Outcome], None]:
         """Each day's outcome, were the server to accept it: SENT stands for "would be sent"."""
         for kind in types:
-            options = day_options.for_preview(
+            options = await day_options.for_preview(
                 kind, days, self._journal, self.today, send_valid=send_valid
             )
             async with contextlib.aclosing(self._data.prepare(kind, days, options)) as results:

@@ -16,7 +16,6 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 from app.core.errors import SettingsError
 from app.system.home import Home
 from app.system.instance import Instance
-from app.system.keys import Keys
 from app.system.threads import in_thread
 from app.ui import crash
 from app.ui.icons import app_icon
@@ -24,12 +23,13 @@ from app.ui.loop import make_loop
 
 if TYPE_CHECKING:
     from app.engine.service import Service
+    from app.system.keys import Keys
 
 CLAIM_TRIES = 100
 
 
 def run_tray(
-    home: Home, *, background: bool = False, keys: Keys | None = None, demo: bool = False
+    home: Home, *, background: bool = False, keys: "Keys | None" = None, demo: bool = False
 ) -> int:
     app = QApplication(["pos-catchup"])
     app.setApplicationName("POS Catchup")
@@ -56,7 +56,7 @@ def run_tray(
 
 
 async def _run_single_instance(
-    home: Home, keys: Keys | None, ending: asyncio.Event, *, background: bool, demo: bool
+    home: Home, keys: "Keys | None", ending: asyncio.Event, *, background: bool, demo: bool
 ) -> int:
     instance = Instance(home.folder, "window")
     wanted = asyncio.Event()
@@ -97,7 +97,7 @@ async def _claim(instance: Instance, on_command: Callable[[str], None], command:
 
 
 async def _serve(
-    home: Home, keys: Keys | None, wanted: asyncio.Event, ending: asyncio.Event, *, demo: bool
+    home: Home, keys: "Keys | None", wanted: asyncio.Event, ending: asyncio.Event, *, demo: bool
 ) -> None:
     icon = QSystemTrayIcon(app_icon())
     icon.setToolTip("POS Catchup is starting")

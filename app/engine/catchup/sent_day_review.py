@@ -13,6 +13,7 @@ from app.core.prepare import DayOptions, Upload, outcome_of
 from app.core.readings import DataType
 from app.core.request import Purpose, automatic_request
 from app.core.review import Finding
+from app.engine import day_options
 from app.engine.journal.journal import Journal
 from app.engine.store_clock import StoreClock
 from app.engine.store_data import StoreData
@@ -57,7 +58,7 @@ class SentDayReview:
         except SourceError:
             return False
         sent_days, reading_id = self.journal.sent_days, self.data.reading_id(kind)
-        known = sent_days.known(kind, stamps)
+        known = await day_options.sent_days(self.journal, kind, stamps)
         corrected, flagged, whole = {}, {}, True
         results = self.data.prepare(kind, stamps, lambda day: DayOptions(known[day]))
         async with contextlib.aclosing(results):
