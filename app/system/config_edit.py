@@ -37,7 +37,8 @@ def edited_text(text: str, edits: Iterable[Edit]) -> str:
     if text and not text.endswith("\n"):
         text += "\n"
     for edit in edits:
-        text = _keep_comment_with_section(text, _edit_document(text, *edit))
+        edited = _keep_comment_with_section(text, _edit_document(text, *edit))
+        text = _keep_blank_lines(text, edited)
     return text
 
 
@@ -82,6 +83,15 @@ def _keep_comment_with_section(old: str, new: str) -> str:
             # What looked like a comment may have been the end of a query of several lines.
             return moved if tomllib.loads(moved) == tomllib.loads(new) else new
     return new
+
+
+def _keep_blank_lines(old: str, new: str) -> str:
+    """tomlkit puts a new table below the blank line that set the next [section] apart."""
+    spaced = new
+    for header in re.findall(r"(?<=\n\n)\[.*\n", old):
+        spaced = re.sub(rf"(?<=[^\n]\n)(?={re.escape(header)})", "\n", spaced)
+    # What looked like a header may have been a line of a query.
+    return spaced if tomllib.loads(spaced) == tomllib.loads(new) else new
 
 
 def _apply(table: Table, keys: tuple[str, ...], value: Any, new_table: Callable[[], Table]) -> None:

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from app.core.errors import SettingsError
 from app.core.questions import Change
 from app.system.config import change_settings, load_settings, save_settings, with_changes
+from app.system.config_edit import edited_text
 
 SECTIONS = """\
 # Main Street
@@ -134,3 +135,9 @@ Void = "skip_ticket"
     saved = (tmp_path / "config.toml").read_text()
     assert load_settings(tmp_path / "config.toml") == load_settings(tmp_path / "typed.toml")
     assert saved.partition("query")[2] == text.partition("query")[2]
+
+
+def test_a_new_table_leaves_the_blank_line_above_the_next_section():
+    text = '[sales]\npath = "a"\n\n[buys]\npath = "b"\n'
+    edited = edited_text(text, [(("sales", "marks", "Type", "Void"), "skip")])
+    assert edited.endswith('Void = "skip"\n\n[buys]\npath = "b"\n')
