@@ -11,7 +11,14 @@ from openpyxl import Workbook
 DAY = date(2026, 3, 4)
 HEADERS = ("date", "code", "quantity", "price", "cost")
 SALES = [(DAY, "A1", 2, 12.5, 4.25), (DAY, "B2", 1, 7.99, 3)]
-TOTALS = {"lines": 2, "records": 2, "quantity": 3, "value": "32.99", "cost": "11.50"}
+TOTALS = {
+    "lines": 2,
+    "records": 2,
+    "quantity": 3,
+    "value": "32.99",
+    "cost": "11.50",
+    "gross": "32.99",
+}
 
 # Each returns the settings that name its file.
 
