@@ -1,3 +1,5 @@
+from decimal import Decimal
+
 import pytest
 
 from app.core.questions import Topic
@@ -109,6 +111,7 @@ def test_naming_the_recognized_columns_silences_no_question(export, content, top
 @pytest.mark.parametrize(
     ("content", "value"),
     [
+        ("Price|A1,2,0.99|A1,3,1.49", Decimal("6.45")),
         ("Price,Discount|A1,2,3,0.00|B2,1,1,|C3,1,1,0%", 8),
         ("Price,Discount,Total|A1,2,3,1,6", 6),
         ("Price,Discount,Tax,Line Total|A1,2,3,1,0.48,6.48", 6),

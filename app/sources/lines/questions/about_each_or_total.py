@@ -89,10 +89,15 @@ def _grows_with_quantity(lines: set[_Written]) -> bool:
         if code and len(sold) > 1:
             # Two of these different (quantity, amount) pairs share an amount, or an amount for one.
             stays += len({amount for _, amount in sold}) < len(sold)
-            grows += len({round(amount / quantity, 2) for quantity, amount in sold}) < len(sold)
+            grows += len({_each(quantity, amount) for quantity, amount in sold}) < len(sold)
     if grows or stays:
         return grows > stays
     return _divide_too_well(lines) or _are_multiples_of_usual_prices(lines)
+
+
+def _each(quantity: Decimal, total: Decimal) -> Decimal:
+    """Only a weighed line's total is rounded. So 2 for 0.99 and 3 for 1.49 share no price."""
+    return round(total / quantity, 2) if quantity % 1 else total / quantity
 
 
 def _divide_too_well(lines: set[_Written]) -> bool:
