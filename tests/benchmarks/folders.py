@@ -61,6 +61,8 @@ def growing_csv(rig):
     file, days = Path(settings["sales"]["path"]), store.open_days
     line = store.sales(days[0])[0]
     append(file, [days[-1], "X1", "Hat", 1, "no price", *line[4:]])
+    # Or the app would hear the last case's requests when it rewinds.
+    rig.reset(DELAY)
     with rig.tray(rig.home(rig.folder, **settings), "hidden") as child, selling(file, line):
         first_post(rig, days[-2:], ["sales"])
         assert rig.get("totals")["sales"]["records"] == 1000, "the last day must be held"
