@@ -63,11 +63,11 @@ class SentDayReview:
         results = self.data.prepare(kind, stamps, lambda day: DayOptions(known[day]))
         async with contextlib.aclosing(results):
             async for day, result in results:
-                sent = sent_days.outcomes(kind, day, day).get(day)
-                if sent is None or sent != known[day].outcome:
+                before, sent = known[day], sent_days.outcomes(kind, day, day).get(day)
+                if sent is None or sent != before.outcome:
                     # It was sent again meanwhile.
                     continue
-                same_way = known[day].reading_id == reading_id
+                same_way = before.reading_id == reading_id
                 finding = review.review(sent, outcome_of(result), read_the_same_way=same_way)
                 if finding is Finding.UNKNOWN:
                     whole = False
